@@ -1,0 +1,91 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lobferry</groupId>
+    <artifactId>lobferry</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lobferry-azure-lob-sink</artifactId>
+  <description>The AzureLob sink, the AzureLobUpload transform and the storage connector.</description>
+
+  <properties>
+    <bundle.exportedPackage>io.lobferry.lob</bundle.exportedPackage>
+    <mayUse.first>database-commons</mayUse.first>
+    <mayUse.second>azure-commons</mayUse.second>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>azure-commons</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>database-commons</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cdap.cdap</groupId>
+      <artifactId>cdap-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cdap.cdap</groupId>
+      <artifactId>cdap-etl-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>testkit-servers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>widgets/AzureLob-*</include>
+          <include>widgets/AzureLobUpload-*</include>
+          <include>widgets/AzureStorage-*</include>
+          <include>docs/AzureLob-*</include>
+          <include>docs/AzureLobUpload-*</include>
+          <include>docs/AzureStorage-*</include>
+          <include>icons/AzureLob-*</include>
+          <include>icons/AzureLobUpload-*</include>
+          <include>icons/AzureStorage-*</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>maven-bundle-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

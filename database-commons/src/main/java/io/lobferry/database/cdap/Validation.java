@@ -1,0 +1,76 @@
+package io.lobferry.database.cdap;
+
+import io.cdap.cdap.api.plugin.PluginConfig;
+import io.cdap.cdap.etl.api.FailureCollector;
+import io.cdap.cdap.etl.api.validation.ValidationFailure;
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.config.PropertyException;
+import io.lobferry.database.connect.DatabaseException;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Turns our exceptions into validation failures that point at a property in Studio. */
+public final class Validation {
+  private final PluginConfig config;
+  private final FailureCollector collector;
+
+  public Validation(PluginConfig config, FailureCollector collector) {
+    this.config = config;
+    this.collector = collector;
+  }
+
+  /** Whether all these properties have their values: none is a macro still to be filled in. */
+  public boolean knows(String... properties) {
+    return Arrays.stream(properties).noneMatch(config::containsMacro);
+  }
+
+  /** Runs a check if the properties that it reads are known, and collects its failure. */
+  public void check(Runnable check, String... reads) {
+    if (!knows(reads)) {
+      return;
+    }
+    try {
+      check.run();
+    } catch (LobferryException e) {
+      add(e);
+    }
+  }
+
+  /** Throws what has been collected, if anything. */
+  public void finish() {
+    collector.getOrThrowException();
+  }
+
+  /** Computes a value that the stage cannot go on without. */
+  public <T> T require(Supplier<T> value) {
+    finish();
+    try {
+      return value.get();
+    } catch (LobferryException e) {
+      add(e);
+      throw collector.getOrThrowException();
+    }
+  }
+
+  private void add(LobferryException error) {
+    if (error instanceof PropertyException) {
+      PropertyException bad = (PropertyException) error;
+      add(bad.problem(), bad.remedy(), bad.property());
+    } else if (error instanceof DatabaseException) {
+      DatabaseException failed = (DatabaseException) error;
+      add(failed.problem(), failed.remedy(), failed.property());
+    } else {
+      add(String.valueOf(error.getMessage()), "", null);
+    }
+  }
+
+  private void add(String problem, String remedy, @Nullable String property) {
+    // A run's log shows only the message, so that names the property too.
+    String message = property == null ? problem : "Property '" + property + "': " + problem;
+    ValidationFailure failure = collector.addFailure(message, remedy.isEmpty() ? null : remedy);
+    if (property != null) {
+      failure.withConfigProperty(property);
+    }
+  }
+}

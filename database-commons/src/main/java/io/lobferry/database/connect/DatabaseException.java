@@ -1,0 +1,48 @@
+package io.lobferry.database.connect;
+
+import io.lobferry.database.LobferryException;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A driver's error, copied out of the driver's classes. Made by {@link Endpoint#failure}. */
+public final class DatabaseException extends LobferryException {
+  private static final long serialVersionUID = 1L;
+
+  private final String problem;
+  private final String remedy;
+  private final @Nullable String property;
+  private final String sqlState;
+  private final int errorCode;
+
+  DatabaseException(String problem, SQLException error, Diagnosis.Advice advice) {
+    super((problem + " " + advice.remedy()).trim());
+    this.problem = problem;
+    this.remedy = advice.remedy();
+    this.property = advice.property();
+    this.sqlState = SqlErrors.stateOf(error);
+    this.errorCode = error.getErrorCode();
+    setStackTrace(error.getStackTrace());
+  }
+
+  public String problem() {
+    return problem;
+  }
+
+  /** Empty when the vendor's own message is all there is to say. */
+  public String remedy() {
+    return remedy;
+  }
+
+  public @Nullable String property() {
+    return property;
+  }
+
+  /** Empty when the driver gave none. */
+  public String sqlState() {
+    return sqlState;
+  }
+
+  public int errorCode() {
+    return errorCode;
+  }
+}

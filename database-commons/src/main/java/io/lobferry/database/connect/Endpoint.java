@@ -1,0 +1,113 @@
+package io.lobferry.database.connect;
+
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** All that a task needs to open a database, and to describe its failures without a secret. */
+public final class Endpoint implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private static final String SECRET_NAME = "password|pwd|secret|token|apikey";
+  private static final Pattern SECRET_PROPERTY = Pattern.compile("(?i)" + SECRET_NAME);
+  private static final Pattern SECRET_IN_URL =
+      Pattern.compile("(?i)(?:" + SECRET_NAME + ")=(\\{[^}]*}|[^;&]+)|//[^/:@]*:([^/@]+)@");
+
+  private final String description;
+  private final String driverClass;
+  private final String url;
+  private final LinkedHashMap<String, String> properties;
+  private final Diagnosis diagnosis;
+
+  /**
+   * Creates an endpoint.
+   *
+   * @param description for messages and logs, such as "Db2 database SALES at db:50000"
+   */
+  public Endpoint(
+      String description,
+      String driverClass,
+      String url,
+      Map<String, String> properties,
+      Diagnosis diagnosis) {
+    this.description = description;
+    this.driverClass = driverClass;
+    this.url = url;
+    this.properties = new LinkedHashMap<>(properties);
+    this.diagnosis = diagnosis;
+  }
+
+  /**
+   * Opens a session with auto-commit off.
+   *
+   * @param drivers where to find the driver: the driver plugin's own loader while a pipeline is
+   *     configured, and the Hadoop configuration's in a task
+   */
+  public Session open(ClassLoader drivers) {
+    Properties copy = new Properties();
+    copy.putAll(properties);
+    try {
+      Connection connection = driver(drivers).connect(url, copy);
+      if (connection == null) {
+        throw new SQLException("The driver " + driverClass + " does not accept the address.");
+      }
+      return Session.begin(connection);
+    } catch (SQLException e) {
+      throw failure("connect", e);
+    }
+  }
+
+  /**
+   * Explains a driver's error. The result holds no class of the driver, since those cannot be
+   * loaded where the engine reports the failure.
+   *
+   * @param action completes "Could not ...", such as "read APP.T"
+   */
+  public DatabaseException failure(String action, SQLException error) {
+    String problem =
+        "Could not " + action + " (" + description + "): " + redact(SqlErrors.describe(error));
+    return new DatabaseException(problem, error, diagnosis.adviceFor(error));
+  }
+
+  public String redact(String text) {
+    List<String> secrets = new ArrayList<>();
+    properties.forEach(
+        (name, value) -> {
+          if (SECRET_PROPERTY.matcher(name).find() && !value.isEmpty()) {
+            secrets.add(value);
+          }
+        });
+    Matcher inUrl = SECRET_IN_URL.matcher(url);
+    while (inUrl.find()) {
+      secrets.add(inUrl.group(1) != null ? inUrl.group(1) : inUrl.group(2));
+    }
+    secrets.sort(Comparator.comparingInt(String::length).reversed());
+    String redacted = text;
+    for (String secret : secrets) {
+      redacted = redacted.replace(secret, "***");
+    }
+    return redacted;
+  }
+
+  private Driver driver(ClassLoader drivers) throws SQLException {
+    try {
+      return drivers.loadClass(driverClass).asSubclass(Driver.class).getConstructor().newInstance();
+    } catch (ReflectiveOperationException | ClassCastException | LinkageError e) {
+      throw new SQLException("The JDBC driver " + driverClass + " cannot be loaded: " + e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return description;
+  }
+}

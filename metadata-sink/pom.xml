@@ -1,0 +1,82 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lobferry</groupId>
+    <artifactId>lobferry</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lobferry-metadata-sink</artifactId>
+  <description>The LobMetadata sink and the connector for target databases.</description>
+
+  <properties>
+    <bundle.exportedPackage>io.lobferry.metadata</bundle.exportedPackage>
+    <mayUse.first>database-commons</mayUse.first>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>database-commons</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.cdap.cdap</groupId>
+      <artifactId>cdap-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.cdap.cdap</groupId>
+      <artifactId>cdap-etl-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>testkit-servers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>..</directory>
+        <includes>
+          <include>widgets/LobMetadata-*</include>
+          <include>widgets/TargetDatabase-*</include>
+          <include>docs/LobMetadata-*</include>
+          <include>docs/TargetDatabase-*</include>
+          <include>icons/LobMetadata-*</include>
+          <include>icons/TargetDatabase-*</include>
+        </includes>
+      </resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <groupId>org.apache.felix</groupId>
+        <artifactId>maven-bundle-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lobferry</groupId>
+    <artifactId>lobferry</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>testkit-servers</artifactId>
+  <description>Stand-in servers on loopback, and a proxy that breaks the network.</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <mayUse.first>*</mayUse.first>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>testkit-db2-driver</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derbynet</artifactId>
+      <version>${derby.version}</version>
+    </dependency>
+  </dependencies>
+</project>
