@@ -1,0 +1,115 @@
+package io.lobferry.testkit.db2;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.derby.client.ClientAutoloadedDriver;
+
+/** A server behind the stand-in, and the Db2 SQL that has to be reworded for it. */
+enum Engine {
+  H2,
+  DERBY;
+
+  /** A quoted name, or a cast of one. Any other argument is left to H2's own CHAR function. */
+  private static final String DATETIME_AS_TEXT =
+      "\\bCHAR\\((\"(?:[^\"]|\"\")*\"|CAST\\(\"[^\"]*\" AS [A-Z ]+(?:\\(\\d+\\)[A-Z ]*)?\\))(?:, ISO)?\\)";
+
+  /** Where a type can stand: after a column's name, and before its options or the next column. */
+  private static final String AFTER_NAME = "(?<=[\\w\"#$@] )(?<!AS )(?<!TABLE )(?<!EXISTS )";
+
+  private static final List<Rule> COMMON =
+      List.of(
+          Rule.of("\\bCOUNT_BIG\\(", "COUNT("),
+          Rule.of("\\b(BLOB|CLOB)\\((X?'(?:[^']|'')*+')\\)", "CAST($2 AS $1)"));
+
+  private static final List<Rule> COMMON_DDL =
+      List.of(
+          Rule.of("\\bWITH DEFAULT\\b", "DEFAULT"),
+          Rule.of("\\b(VAR)?GRAPHIC\\(", "$1CHAR("),
+          Rule.of("\\bDBCLOB\\b", "CLOB"));
+
+  private static final List<Rule> H2_DDL =
+      List.of(
+          Rule.of("^CREATE (?:DISTINCT )?TYPE (.*?)(?: WITH COMPARISONS)?$", "CREATE DOMAIN $1"),
+          Rule.of(AFTER_NAME + "XML\\b", "CLOB(" + StandInColumns.XML + ")"),
+          Rule.of(AFTER_NAME + "ROWID\\b", "VARBINARY(" + StandInColumns.ROWID + ")"),
+          Rule.of("\\bDB2_TIME\\b", "VARCHAR(" + StandInColumns.TIME + ")"),
+          new Rule(
+              "\\bDB2_TIMESTAMP\\((\\d+)\\)|\\bTIMESTAMP\\((1[0-2])\\)",
+              type -> {
+                int digits = Integer.parseInt(type.group(type.group(1) == null ? 2 : 1));
+                return "VARCHAR(" + (StandInColumns.TIMESTAMP + digits) + ")";
+              }));
+
+  private static final List<Rule> H2_ONLY =
+      List.of(Rule.of(DATETIME_AS_TEXT, "CAST($1 AS VARCHAR)"));
+
+  private static final List<Rule> DERBY_ONLY =
+      List.of(
+          Rule.of(DATETIME_AS_TEXT, "CHAR($1)"),
+          // Derby numbers rows only in the order in which they come.
+          Rule.of(
+              "\\(SELECT ([^()]*), ROW_NUMBER\\(\\) OVER \\(ORDER BY ([^()]*)\\) (AS \\S+) FROM (.*)\\) AS",
+              "(SELECT $1, ROW_NUMBER() OVER () $3 FROM (SELECT $1 FROM $4 ORDER BY $2) AS O) AS"));
+
+  private static final Pattern DDL =
+      Pattern.compile("(?i)\\s*(CREATE|ALTER)\\s+(TABLE|DISTINCT|TYPE)\\b");
+
+  /** Literals are matched first and kept, so that no rule rewrites inside one. */
+  private static final String LITERAL = "'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\"";
+
+  Connection connect(String server, String database, Properties credentials) throws SQLException {
+    return switch (this) {
+      case H2 ->
+          new org.h2.Driver()
+              .connect("jdbc:h2:tcp://" + server + "/" + database + ";MODE=DB2", credentials);
+      case DERBY ->
+          new ClientAutoloadedDriver()
+              .connect("jdbc:derby://" + server + "/" + database, credentials);
+    };
+  }
+
+  String reword(String sql) {
+    List<Rule> rules = new ArrayList<>(COMMON);
+    rules.addAll(this == H2 ? H2_ONLY : DERBY_ONLY);
+    if (DDL.matcher(sql).lookingAt()) {
+      rules.addAll(COMMON_DDL);
+      rules.addAll(this == H2 ? H2_DDL : List.of());
+    }
+    String reworded = sql;
+    for (Rule rule : rules) {
+      reworded = rule.applyTo(reworded);
+    }
+    return reworded;
+  }
+
+  private static final class Rule {
+    private final Pattern pattern;
+    private final Function<MatchResult, String> replacement;
+
+    Rule(String regex, Function<MatchResult, String> replacement) {
+      this.pattern = Pattern.compile("(?is)(?:" + regex + ")|(" + LITERAL + ")");
+      this.replacement = replacement;
+    }
+
+    static Rule of(String regex, String replacement) {
+      return new Rule(regex, match -> replacement);
+    }
+
+    String applyTo(String sql) {
+      return pattern
+          .matcher(sql)
+          .replaceAll(
+              match ->
+                  match.group(match.groupCount()) == null
+                      ? replacement.apply(match)
+                      : Matcher.quoteReplacement(match.group()));
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.lobferry.testkit.db2;
+
+import java.lang.reflect.Method;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes columns as jcc does. A type that H2 lacks is stored as text or bytes of a telltale
+ * length, because a length survives views and subqueries.
+ */
+final class StandInColumns extends Wrapper<ResultSetMetaData> {
+  static final int XML = 2_000_000_001;
+  static final int ROWID = 1_000_140;
+  static final int TIME = 1_000_124;
+
+  /** Plus the number of fractional digits. */
+  static final int TIMESTAMP = 1_000_100;
+
+  private final StandInConnection connection;
+
+  StandInColumns(ResultSetMetaData real, StandInConnection connection) {
+    super(real, ResultSetMetaData.class);
+    this.connection = connection;
+  }
+
+  @Override
+  @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+    return switch (method.getName()) {
+      case "getColumnType" -> describe((Integer) arguments[0]).code();
+      case "getColumnTypeName" -> describe((Integer) arguments[0]).name();
+      case "getScale" -> describe((Integer) arguments[0]).scale();
+      default -> pass(method, arguments);
+    };
+  }
+
+  boolean isDatetimeKeptAsText(int column) throws SQLException {
+    int length = real.getPrecision(column);
+    return length == TIME || (length >= TIMESTAMP && length <= TIMESTAMP + 12);
+  }
+
+  private Description describe(int column) throws SQLException {
+    int length = real.getPrecision(column);
+    String name = real.getColumnTypeName(column);
+    int scale = real.getScale(column);
+    if (length == XML) {
+      return new Description(Types.SQLXML, "XML", 0);
+    }
+    if (length == ROWID) {
+      return new Description(Types.ROWID, "ROWID", 0);
+    }
+    if (isDatetimeKeptAsText(column)) {
+      return length == TIME
+          ? new Description(Types.TIME, "TIME", 0)
+          : new Description(Types.TIMESTAMP, "TIMESTAMP", length - TIMESTAMP);
+    }
+    if (name.equals("DECFLOAT") || name.equals("TIMESTAMP WITH TIME ZONE")) {
+      return new Description(Types.OTHER, name, scale);
+    }
+    Optional<String> distinct = distinctType(column);
+    return distinct.isPresent()
+        ? new Description(Types.DISTINCT, distinct.get(), scale)
+        : new Description(real.getColumnType(column), name, scale);
+  }
+
+  private Optional<String> distinctType(int column) throws SQLException {
+    String table = real.getTableName(column);
+    if (connection.engine != Engine.H2 || table == null || table.isEmpty()) {
+      return Optional.empty();
+    }
+    String sql =
+        "SELECT DOMAIN_SCHEMA || '.' || DOMAIN_NAME FROM INFORMATION_SCHEMA.COLUMNS WHERE"
+            + " TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
+    try (PreparedStatement query = connection.real.prepareStatement(sql)) {
+      query.setString(1, real.getSchemaName(column));
+      query.setString(2, table);
+      query.setString(3, real.getColumnName(column));
+      try (ResultSet rows = query.executeQuery()) {
+        return rows.next() ? Optional.ofNullable(rows.getString(1)) : Optional.empty();
+      }
+    }
+  }
+
+  private record Description(int code, String name, int scale) {}
+}

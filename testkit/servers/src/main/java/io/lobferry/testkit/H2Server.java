@@ -1,0 +1,65 @@
+package io.lobferry.testkit;
+
+import io.lobferry.testkit.db2.Db2StandInDriver;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import org.h2.tools.Server;
+
+/** H2 in Db2 mode over TCP, in this JVM: the default Db2 stand-in. */
+public final class H2Server implements AutoCloseable {
+  private static final String HOST = "127.0.0.1";
+  private static final String USER = "DB2INST1";
+
+  static {
+    // H2 reads this once, and otherwise listens on every address.
+    System.setProperty("h2.bindAddress", HOST);
+  }
+
+  private final Server server;
+  private final Path directory;
+
+  /** H2 closes a database with its last connection; these keep them open. */
+  private final List<Connection> keepers = new ArrayList<>();
+
+  private H2Server(Server server, Path directory) {
+    this.server = server;
+    this.directory = directory;
+  }
+
+  public static H2Server start(Path directory) throws SQLException {
+    Path base = directory.toAbsolutePath();
+    Server server =
+        Server.createTcpServer("-tcpPort", "0", "-tcpDaemon", "-baseDir", base.toString());
+    return new H2Server(server.start(), base);
+  }
+
+  public int port() {
+    return server.getPort();
+  }
+
+  /** An empty database on disk, with a password of its own. */
+  public synchronized TestDatabase createDatabase(String name) throws SQLException {
+    String password = "pw-" + UUID.randomUUID();
+    Properties settings = new Properties();
+    settings.setProperty("user", USER);
+    settings.setProperty("password", password);
+    // Db2 sorts NULL last, and waits for locks far longer than H2's two seconds.
+    String options = ";MODE=DB2;DEFAULT_NULL_ORDERING=HIGH;DEFAULT_LOCK_TIMEOUT=30000";
+    keepers.add(
+        new org.h2.Driver().connect("jdbc:h2:" + directory.resolve(name) + options, settings));
+    return new TestDatabase(new Db2StandInDriver(), "db2", HOST, port(), name, USER, password);
+  }
+
+  @Override
+  public synchronized void close() throws SQLException {
+    server.stop();
+    for (Connection keeper : keepers) {
+      keeper.close();
+    }
+  }
+}
