@@ -1,0 +1,13 @@
+package io.lobferry.database.write;
+
+import java.sql.SQLException;
+import java.util.List;
+
+/** Writes rows in its connection's transaction, which the caller commits or rolls back. */
+public interface BatchWriter {
+  /** The rows come from {@link Layout#convert} and have distinct keys. */
+  void write(List<Object[]> rows) throws SQLException;
+
+  /** How the rows travel, for the log. */
+  String method();
+}

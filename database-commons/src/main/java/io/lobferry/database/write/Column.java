@@ -1,0 +1,62 @@
+package io.lobferry.database.write;
+
+/** A column of a target table, as its catalog describes it. */
+public final class Column {
+  /** What the database does with a column that an insert leaves out. */
+  public enum Filling {
+    /** Refuses the row. */
+    NONE,
+    /** Stores a default, or NULL. */
+    DEFAULT,
+    /** Makes the value itself: an identity or a computed column, which we never write. */
+    GENERATED;
+
+    public static Filling of(boolean generated, boolean mayBeLeftOut) {
+      if (generated) {
+        return GENERATED;
+      }
+      return mayBeLeftOut ? DEFAULT : NONE;
+    }
+  }
+
+  private final String name;
+  private final String declaration;
+  private final ColumnType type;
+  private final boolean nullable;
+  private final Filling filling;
+
+  public Column(
+      String name, String declaration, ColumnType type, boolean nullable, Filling filling) {
+    this.name = name;
+    this.declaration = declaration;
+    this.type = type;
+    this.nullable = nullable;
+    this.filling = filling;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The type in the database's own words, such as {@code varchar(200)}. */
+  public String declaration() {
+    return declaration;
+  }
+
+  public ColumnType type() {
+    return type;
+  }
+
+  boolean isNullable() {
+    return nullable;
+  }
+
+  Filling filling() {
+    return filling;
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + declaration;
+  }
+}

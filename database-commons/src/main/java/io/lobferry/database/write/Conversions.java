@@ -1,0 +1,110 @@
+package io.lobferry.database.write;
+
+import io.lobferry.database.write.ColumnType.Kind;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Which fields go into which columns. A pair is listed only if no value changes unnoticed. */
+final class Conversions {
+  private static final UnaryOperator<Object> SAME = value -> value;
+
+  private Conversions() {}
+
+  /** Turns a field's values into the column's, and throws for one that would change. */
+  static Optional<UnaryOperator<Object>> between(ValueType field, ColumnType column) {
+    return Optional.ofNullable(from(field).get(column.kind()))
+        .map(convert -> value -> column.store(convert.apply(value)));
+  }
+
+  private static Map<Kind, UnaryOperator<Object>> from(ValueType field) {
+    Map<Kind, UnaryOperator<Object>> to = new EnumMap<>(Kind.class);
+    switch (field) {
+      case BOOLEAN:
+        to.put(Kind.BOOLEAN, SAME);
+        to.put(Kind.INTEGER, value -> (Boolean) value ? 1L : 0L);
+        to.put(Kind.DECIMAL, value -> (Boolean) value ? BigDecimal.ONE : BigDecimal.ZERO);
+        break;
+      case INT:
+      case LONG:
+      case DECIMAL:
+        to.put(Kind.INTEGER, Conversions::toLong);
+        to.put(Kind.DECIMAL, Conversions::toDecimal);
+        to.put(Kind.DOUBLE, Conversions::exactDouble);
+        to.put(Kind.REAL, value -> exactFloat(exactDouble(value)));
+        to.put(Kind.TEXT, value -> toDecimal(value).toPlainString());
+        break;
+      case FLOAT:
+      case DOUBLE:
+        to.put(Kind.DOUBLE, value -> ((Number) value).doubleValue());
+        to.put(Kind.REAL, value -> exactFloat(((Number) value).doubleValue()));
+        break;
+      case STRING:
+        to.put(Kind.TEXT, SAME);
+        to.put(Kind.UUID, SAME);
+        break;
+      case BYTES:
+        to.put(Kind.BINARY, SAME);
+        break;
+      case DATE:
+        to.put(Kind.DATE, SAME);
+        to.put(Kind.TIMESTAMP, value -> ((LocalDate) value).atStartOfDay());
+        break;
+      case TIME:
+        to.put(Kind.TIME, SAME);
+        break;
+      case DATETIME:
+        to.put(Kind.TIMESTAMP, SAME);
+        break;
+      case TIMESTAMP:
+        to.put(Kind.TIMESTAMP, Conversions::inUtc);
+        to.put(Kind.ZONED_TIMESTAMP, Conversions::inUtc);
+        break;
+    }
+    return to;
+  }
+
+  private static Object toLong(Object value) {
+    if (!(value instanceof BigDecimal)) {
+      return ((Number) value).longValue();
+    }
+    try {
+      return ((BigDecimal) value).longValueExact();
+    } catch (ArithmeticException e) {
+      throw new UnfitValueException(Literals.of(value) + " is not a whole number in range");
+    }
+  }
+
+  private static BigDecimal toDecimal(Object value) {
+    return value instanceof BigDecimal
+        ? (BigDecimal) value
+        : BigDecimal.valueOf(((Number) value).longValue());
+  }
+
+  private static double exactDouble(Object value) {
+    double nearest = ((Number) value).doubleValue();
+    if (Double.isInfinite(nearest) || new BigDecimal(nearest).compareTo(toDecimal(value)) != 0) {
+      throw new UnfitValueException(Literals.of(value) + " would be rounded");
+    }
+    return nearest;
+  }
+
+  private static float exactFloat(double value) {
+    float nearest = (float) value;
+    if (Double.compare(nearest, value) != 0) {
+      throw new UnfitValueException(value + " would be rounded");
+    }
+    return nearest;
+  }
+
+  private static Object inUtc(Object instant) {
+    Instant time = (Instant) instant;
+    return LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), ZoneOffset.UTC);
+  }
+}

@@ -1,0 +1,42 @@
+package io.lobferry.database.write;
+
+import io.lobferry.database.connect.DatabaseException;
+import io.lobferry.database.connect.Diagnosis;
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.Session;
+import io.lobferry.database.sql.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** What differs between the databases that we write to. */
+public interface Dialect extends Diagnosis {
+  int LOGIN_SECONDS = 15;
+
+  /** A batch takes seconds, so a server that is silent for this long is gone. */
+  int SILENCE_SECONDS = 600;
+
+  /** Connects within the login timeout. The loader is for a driver that is not embedded. */
+  default Session connect(Endpoint endpoint, ClassLoader drivers) {
+    return endpoint.open(getClass().getClassLoader());
+  }
+
+  List<Column> columns(Connection connection, TableName table) throws SQLException;
+
+  KeyIndex keyIndex(Connection connection, TableName table, List<String> key) throws SQLException;
+
+  NewTypes newTypes(Connection connection) throws SQLException;
+
+  /** Call it between transactions. The writer lasts as long as the connection. */
+  BatchWriter upsert(Connection connection, Layout layout) throws SQLException;
+
+  int rowsPerBatch();
+
+  /** Whether the server answered that it cannot do this now: a deadlock, a restart, overload. */
+  boolean isBusy(DatabaseException error);
+
+  /** Whether the server was not reached. That may pass too, but may mean a wrong address. */
+  default boolean isUnreachable(DatabaseException error) {
+    return error.sqlState().startsWith("08");
+  }
+}

@@ -1,0 +1,132 @@
+package io.lobferry.database.write;
+
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.sql.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A caller's fields bound to a table's columns. The key columns come first. */
+public final class Layout {
+  /** One column, the position of its field in the caller's rows, and the way between them. */
+  static final class Binding {
+    private final Column column;
+    private final int source;
+    private final UnaryOperator<Object> converter;
+
+    Binding(Column column, int source, UnaryOperator<Object> converter) {
+      this.column = column;
+      this.source = source;
+      this.converter = converter;
+    }
+
+    Column column() {
+      return column;
+    }
+  }
+
+  private final TableName table;
+  private final List<Binding> bindings;
+  private final List<Column> columns;
+  private final int keyCount;
+  private final KeyIndex keyIndex;
+
+  Layout(TableName table, List<Binding> keys, List<Binding> others, KeyIndex keyIndex) {
+    this.table = table;
+    this.bindings = new ArrayList<>(keys);
+    this.bindings.addAll(others);
+    this.columns = bindings.stream().map(Binding::column).collect(Collectors.toList());
+    this.keyCount = keys.size();
+    this.keyIndex = keyIndex;
+  }
+
+  public TableName table() {
+    return table;
+  }
+
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public List<Column> keyColumns() {
+    return columns.subList(0, keyCount);
+  }
+
+  public List<Column> valueColumns() {
+    return columns.subList(keyCount, columns.size());
+  }
+
+  public KeyIndex keyIndex() {
+    return keyIndex;
+  }
+
+  /** The name of the column that the caller's field at this position goes to, if any. */
+  public @Nullable String columnOf(int field) {
+    return bindings.stream()
+        .filter(binding -> binding.source == field)
+        .map(binding -> binding.column.name())
+        .findAny()
+        .orElse(null);
+  }
+
+  /** Checks a caller's row, and gives it in the order and classes of {@link #columns}. */
+  public Object[] convert(@Nullable Object[] values) {
+    Object[] row = new Object[bindings.size()];
+    for (int i = 0; i < row.length; i++) {
+      Binding binding = bindings.get(i);
+      Object value = values[binding.source];
+      try {
+        if (value != null) {
+          row[i] = binding.converter.apply(value);
+        } else if (i < keyCount) {
+          throw new UnfitValueException("it is NULL, which cannot be part of a key");
+        } else if (!binding.column.isNullable()) {
+          throw new UnfitValueException("it is NULL and the column is NOT NULL");
+        }
+      } catch (UnfitValueException e) {
+        String key = describeKey(part -> values[bindings.get(part).source]);
+        throw unfit(key, binding.column, String.valueOf(e.getMessage()));
+      }
+    }
+    return row;
+  }
+
+  /** A converted row's key for a message, such as {@code (ID = 7, NAME = 'a ')}. */
+  public String keyOf(Object[] row) {
+    return describeKey(part -> row[part]);
+  }
+
+  /** The failure for a converted row whose column does not hold what was written. */
+  public LobferryException changed(Object[] row, Column column, @Nullable Object stored) {
+    return unfit(keyOf(row), column, "the database turned it into " + Literals.of(stored));
+  }
+
+  /** The failure for a converted row that is not there after it was written. */
+  public LobferryException lost(Object[] row) {
+    return new LobferryException(
+        String.format(
+            "Table %s has no row with the key %s after it was written, so the database changed"
+                + " or dropped it. Check the key columns' types and the table's triggers.",
+            table, keyOf(row)));
+  }
+
+  private LobferryException unfit(String key, Column column, String reason) {
+    return new LobferryException(
+        String.format(
+            "Table %s, key %s: column %s cannot take the value unchanged: %s."
+                + " Change the column, or change the value in an earlier stage.",
+            table, key, column, reason));
+  }
+
+  private String describeKey(IntFunction<@Nullable Object> parts) {
+    StringJoiner key = new StringJoiner(", ", "(", ")");
+    for (int i = 0; i < keyCount; i++) {
+      key.add(columns.get(i).name() + " = " + Literals.of(parts.apply(i)));
+    }
+    return key.toString();
+  }
+}

@@ -1,0 +1,52 @@
+package io.lobferry.database.write;
+
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a value in a message: short, on one line, and with its blanks visible. */
+final class Literals {
+  private static final int MOST_CHARACTERS = 200;
+
+  private Literals() {}
+
+  static String of(@Nullable Object value) {
+    if (value == null) {
+      return "NULL";
+    }
+    if (value instanceof byte[]) {
+      return hex(ByteBuffer.wrap((byte[]) value));
+    }
+    if (value instanceof ByteBuffer) {
+      return hex(((ByteBuffer) value).duplicate());
+    }
+    if (value instanceof BigDecimal) {
+      return ((BigDecimal) value).toPlainString();
+    }
+    return value instanceof String ? quoted((String) value) : value.toString();
+  }
+
+  private static String quoted(String text) {
+    StringBuilder shown = new StringBuilder("'");
+    text.codePoints()
+        .limit(MOST_CHARACTERS)
+        .forEach(
+            c -> {
+              if (Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE) {
+                shown.append(String.format(Locale.ROOT, "\\u%04X", c));
+              } else {
+                shown.appendCodePoint(c);
+              }
+            });
+    return shown + (text.codePointCount(0, text.length()) > MOST_CHARACTERS ? "...'" : "'");
+  }
+
+  private static String hex(ByteBuffer bytes) {
+    StringBuilder shown = new StringBuilder("X'");
+    while (bytes.hasRemaining() && shown.length() < MOST_CHARACTERS) {
+      shown.append(String.format(Locale.ROOT, "%02X", bytes.get()));
+    }
+    return shown + (bytes.hasRemaining() ? "...'" : "'");
+  }
+}

@@ -1,0 +1,54 @@
+package io.lobferry.database.write;
+
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.connect.DatabaseException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Repeats idempotent work, with a cap, since a transient code can hide a permanent fault. */
+final class Retry {
+  /** Waits for one to two minutes in all, which outlasts an Azure failover. */
+  static final Retry STANDARD = new Retry(13, 100);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
+  private static final long LONGEST_PAUSE_MILLIS = 12_000;
+
+  private final int attempts;
+  private final long firstPauseMillis;
+
+  Retry(int attempts, long firstPauseMillis) {
+    this.attempts = attempts;
+    this.firstPauseMillis = firstPauseMillis;
+  }
+
+  <T> T run(Predicate<DatabaseException> mayPass, Supplier<T> work) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return work.get();
+      } catch (DatabaseException e) {
+        if (!mayPass.test(e)) {
+          throw e;
+        }
+        if (attempt == attempts) {
+          throw new LobferryException(
+              e.getMessage() + " Gave up after " + attempts + " attempts; a rerun is safe.", e);
+        }
+        LOG.warn("Attempt {} of {} failed. {}", attempt, attempts, e.problem());
+        pause(Math.min(firstPauseMillis << (attempt - 1), LONGEST_PAUSE_MILLIS), e);
+      }
+    }
+  }
+
+  /** Of random length, so that the two sides of a deadlock do not meet again. */
+  private static void pause(long leastMillis, DatabaseException cause) {
+    try {
+      Thread.sleep(ThreadLocalRandom.current().nextLong(leastMillis, 2 * leastMillis));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LobferryException("Stopped while waiting to try again. " + cause.problem(), e);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.lobferry.database.write;
+
+import io.lobferry.database.connect.DatabaseException;
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.Session;
+import java.io.Serializable;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
+/** A database to write to. Made by {@code TargetConnectionConfig}. */
+public final class Target implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Endpoint endpoint;
+  private final Dialect dialect;
+  private final transient @Nullable ClassLoader drivers;
+
+  public Target(Endpoint endpoint, Dialect dialect) {
+    this(endpoint, dialect, null);
+  }
+
+  private Target(Endpoint endpoint, Dialect dialect, @Nullable ClassLoader drivers) {
+    this.endpoint = endpoint;
+    this.dialect = dialect;
+    this.drivers = drivers;
+  }
+
+  /** This target with the loader of the user's driver, which does not travel in a plan. */
+  public Target withDrivers(ClassLoader loader) {
+    return new Target(endpoint, dialect, loader);
+  }
+
+  /** Logs in and out. */
+  public void test() {
+    Retry.STANDARD.run(dialect::isBusy, this::connect).close();
+  }
+
+  Session connect() {
+    return dialect.connect(endpoint, drivers == null ? Target.class.getClassLoader() : drivers);
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  boolean isTransient(DatabaseException error) {
+    return dialect.isBusy(error) || dialect.isUnreachable(error);
+  }
+
+  DatabaseException failure(String action, SQLException error) {
+    // A failed batch says only that it failed; the row's own error hangs on it.
+    boolean wraps = error instanceof BatchUpdateException && error.getNextException() != null;
+    return endpoint.failure(action, wraps ? error.getNextException() : error);
+  }
+
+  @Override
+  public String toString() {
+    return endpoint.toString();
+  }
+}

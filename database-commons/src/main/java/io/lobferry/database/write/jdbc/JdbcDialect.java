@@ -1,0 +1,130 @@
+package io.lobferry.database.write.jdbc;
+
+import io.lobferry.database.connect.DatabaseException;
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.Session;
+import io.lobferry.database.connect.SqlErrors;
+import io.lobferry.database.sql.TableName;
+import io.lobferry.database.write.BatchWriter;
+import io.lobferry.database.write.Column;
+import io.lobferry.database.write.Dialect;
+import io.lobferry.database.write.KeyIndex;
+import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.NewTypes;
+import io.lobferry.database.write.Target;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Any database with a JDBC driver, through standard SQL and the driver's metadata. */
+public final class JdbcDialect implements Dialect {
+  private static final long serialVersionUID = 1L;
+
+  private static final int ORACLE_DEADLOCK = 60;
+  private static final int ORACLE_BAD_LOGIN = 1017;
+  private static final int MYSQL_LOCK_TIMEOUT = 1205;
+  private static final int MYSQL_UNKNOWN_DATABASE = 1049;
+
+  /** The URL may hold a secret in any syntax, so messages name only its driver. */
+  public static Target target(
+      Class<? extends Driver> driver, String url, Map<String, String> properties) {
+    JdbcDialect dialect = new JdbcDialect();
+    String description = "the database behind " + driver.getSimpleName();
+    Endpoint endpoint = new Endpoint(description, driver.getName(), url, properties, dialect);
+    return new Target(endpoint, dialect).withDrivers(driver.getClassLoader());
+  }
+
+  /** Logs in on another thread, since drivers agree on no property for a timeout. */
+  @Override
+  public Session connect(Endpoint endpoint, ClassLoader drivers) {
+    CompletableFuture<Session> login =
+        CompletableFuture.supplyAsync(() -> endpoint.open(drivers), JdbcDialect::startDaemon);
+    try {
+      return login.get(LOGIN_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof DatabaseException) {
+        throw (DatabaseException) e.getCause();
+      }
+      throw endpoint.failure("connect", new SQLException(String.valueOf(e.getCause())));
+    } catch (TimeoutException e) {
+      login.thenAccept(Session::close);
+      String problem = "No answer within " + LOGIN_SECONDS + " seconds";
+      throw endpoint.failure("connect", new SQLException(problem, "08001"));
+    } catch (InterruptedException e) {
+      login.thenAccept(Session::close);
+      Thread.currentThread().interrupt();
+      throw endpoint.failure("connect", new SQLException("The task was stopped"));
+    }
+  }
+
+  @Override
+  public List<Column> columns(Connection connection, TableName table) throws SQLException {
+    return JdbcColumns.of(connection, table);
+  }
+
+  @Override
+  public KeyIndex keyIndex(Connection connection, TableName table, List<String> key)
+      throws SQLException {
+    return KeyIndex.of(connection, table, key);
+  }
+
+  @Override
+  public NewTypes newTypes(Connection connection) throws SQLException {
+    return new JdbcNewTypes(connection);
+  }
+
+  @Override
+  public BatchWriter upsert(Connection connection, Layout layout) throws SQLException {
+    return new JdbcUpsert(connection, layout);
+  }
+
+  @Override
+  public int rowsPerBatch() {
+    return 1000;
+  }
+
+  /** Class 40 is a rollback. 57033 is Db2's lock timeout without one, and HYT00 is H2's. */
+  @Override
+  public boolean isBusy(DatabaseException error) {
+    String state = error.sqlState();
+    return state.startsWith("40")
+        || state.equals("57033")
+        || state.equals("HYT00")
+        || (state.equals("61000") && error.errorCode() == ORACLE_DEADLOCK)
+        || (state.equals("HY000") && error.errorCode() == MYSQL_LOCK_TIMEOUT);
+  }
+
+  /** 08004 is a server's refusal, which will not pass. 90067 is H2's broken connection. */
+  @Override
+  public boolean isUnreachable(DatabaseException error) {
+    String state = error.sqlState();
+    return (state.startsWith("08") && !state.equals("08004")) || state.equals("90067");
+  }
+
+  @Override
+  public Advice adviceFor(SQLException error) {
+    String state = SqlErrors.stateOf(error);
+    if (state.startsWith("28") || error.getErrorCode() == ORACLE_BAD_LOGIN) {
+      return new Advice("password", "Check the user and the password.");
+    }
+    boolean address =
+        state.matches("08.*|3D.*|90067|90146|90149")
+            || error.getErrorCode() == MYSQL_UNKNOWN_DATABASE
+            || String.valueOf(error.getMessage()).endsWith("does not accept the address.");
+    return address
+        ? new Advice("jdbcUrl", "Check the URL's driver prefix, host, port and database.")
+        : Advice.NONE;
+  }
+
+  private static void startDaemon(Runnable work) {
+    Thread thread = new Thread(work, "lobferry-login");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

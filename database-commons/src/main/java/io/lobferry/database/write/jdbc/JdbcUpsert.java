@@ -1,0 +1,175 @@
+package io.lobferry.database.write.jdbc;
+
+import static io.lobferry.database.write.ColumnLists.allOf;
+import static io.lobferry.database.write.ColumnLists.commas;
+
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.write.BatchWriter;
+import io.lobferry.database.write.Column;
+import io.lobferry.database.write.ColumnType.Kind;
+import io.lobferry.database.write.KeyIndex;
+import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.jdbc.JdbcRows.Stored;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Upserts in portable SQL: looks the keys up, updates the rows that differ and inserts the missing
+ * ones. It then reads back what it wrote, since a database that we do not know may change a value
+ * without an error: Oracle stores '' as NULL, and a code page substitutes characters.
+ */
+final class JdbcUpsert implements BatchWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(JdbcUpsert.class);
+
+  private final Connection connection;
+  private final Layout layout;
+  private final Product product;
+  private final Catalog sql;
+  private final boolean locks;
+  private final JdbcRows table;
+
+  JdbcUpsert(Connection connection, Layout layout) throws SQLException {
+    this.connection = connection;
+    this.layout = layout;
+    this.product = Product.of(connection);
+    this.sql = new Catalog(connection);
+    boolean unique = layout.keyIndex() == KeyIndex.UNIQUE;
+    this.locks = !unique && product.locksTables();
+    int isolation =
+        unique || locks
+            ? Connection.TRANSACTION_READ_COMMITTED
+            : Connection.TRANSACTION_SERIALIZABLE;
+    if (connection.getMetaData().supportsTransactionIsolationLevel(isolation)) {
+      connection.rollback();
+      connection.setTransactionIsolation(isolation);
+    }
+    if (!unique && product == Product.OTHER) {
+      LOG.warn(
+          "{} has no unique key, and this database offers no known lock. Tasks that write one key"
+              + " at the same moment may store it twice; a unique index prevents that.",
+          layout.table());
+    }
+    this.table = new JdbcRows(connection, layout);
+  }
+
+  @Override
+  public String method() {
+    return "look-ups and JDBC batches" + (locks ? ", under a table lock" : "");
+  }
+
+  @Override
+  public void write(List<Object[]> rows) throws SQLException {
+    if (locks) {
+      try (Statement lock = connection.createStatement()) {
+        lock.execute("LOCK TABLE " + sql.quote(layout.table()) + " IN EXCLUSIVE MODE");
+      }
+    }
+    List<Stored> stale = new ArrayList<>();
+    List<Object[]> missing = new ArrayList<>();
+    for (Stored stored : table.find(rows)) {
+      if (stored.copies == 0) {
+        missing.add(stored.row);
+      } else if (stored.differingColumn != null) {
+        stale.add(stored);
+      }
+    }
+    if (!stale.isEmpty()) {
+      update(stale);
+      verify(stale.stream().map(stored -> stored.row).collect(Collectors.toList()));
+    }
+    if (!missing.isEmpty()) {
+      insert(missing);
+      verify(missing);
+    }
+  }
+
+  private void insert(List<Object[]> rows) throws SQLException {
+    String text =
+        String.format(
+            "INSERT INTO %s (%s) VALUES (%s)",
+            sql.quote(layout.table()),
+            commas(layout.columns(), column -> sql.quote(column.name())),
+            commas(layout.columns(), column -> "?"));
+    try (PreparedStatement insert = connection.prepareStatement(text)) {
+      for (Object[] row : rows) {
+        for (int i = 0; i < row.length; i++) {
+          table.bind(insert, i + 1, i, row[i]);
+        }
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+  }
+
+  private void update(List<Stored> rows) throws SQLException {
+    String text =
+        String.format(
+            "UPDATE %s SET %s WHERE %s",
+            sql.quote(layout.table()),
+            commas(layout.valueColumns(), column -> sql.quote(column.name()) + " = ?"),
+            allOf(layout.keyColumns(), this::matches));
+    try (PreparedStatement update = connection.prepareStatement(text)) {
+      for (Stored stored : rows) {
+        bindUpdate(update, stored.row);
+        update.addBatch();
+      }
+      int[] counts = update.executeBatch();
+      for (int i = 0; i < counts.length; i++) {
+        if (counts[i] > rows.get(i).copies) {
+          throw new LobferryException(
+              String.format(
+                  "Table %s cannot tell the key %s from a similar one, so an update would change"
+                      + " both rows. Give the key columns a case-sensitive collation.",
+                  layout.table(), layout.keyOf(rows.get(i).row)));
+        }
+      }
+    }
+  }
+
+  /** To '=' the keys 'a' and 'a ' are the same; to LIKE they are not. */
+  private String matches(Column key) {
+    String name = sql.quote(key.name());
+    return name
+        + " = ?"
+        + (needsLike(key) ? " AND " + product.exact(name) + " LIKE ? ESCAPE '!'" : "");
+  }
+
+  private void bindUpdate(PreparedStatement update, Object[] row) throws SQLException {
+    List<Column> keys = layout.keyColumns();
+    int marker = 1;
+    for (int i = keys.size(); i < row.length; i++) {
+      table.bind(update, marker++, i, row[i]);
+    }
+    for (int i = 0; i < keys.size(); i++) {
+      table.bind(update, marker++, i, row[i]);
+      if (needsLike(keys.get(i))) {
+        update.setString(marker++, ((String) row[i]).replaceAll("[!%_]", "!$0"));
+      }
+    }
+  }
+
+  private boolean needsLike(Column key) {
+    return layout.keyIndex() != KeyIndex.UNIQUE
+        && key.type().kind() == Kind.TEXT
+        && !key.type().isPadded();
+  }
+
+  private void verify(List<Object[]> rows) throws SQLException {
+    for (Stored stored : table.find(rows)) {
+      if (stored.copies == 0) {
+        throw layout.lost(stored.row);
+      }
+      if (stored.differingColumn != null) {
+        throw layout.changed(stored.row, stored.differingColumn, stored.differingValue);
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.lobferry.database.write.sqlserver;
+
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.sql.TableName;
+import io.lobferry.database.write.Column;
+import io.lobferry.database.write.Column.Filling;
+import io.lobferry.database.write.ColumnType;
+import io.lobferry.database.write.ColumnType.Kind;
+import io.lobferry.database.write.KeyIndex;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads one table from the sys views, which know the code pages that JDBC's metadata omits. */
+final class SqlServerCatalog {
+  private static final String COLUMNS =
+      "SELECT c.name, TYPE_NAME(CASE WHEN t.is_user_defined = 1 THEN c.system_type_id"
+          + " ELSE c.user_type_id END) AS type_name, c.max_length, c.precision, c.scale,"
+          + " CAST(COLLATIONPROPERTY(c.collation_name, 'CodePage') AS int) AS code_page,"
+          + " c.is_nullable, c.default_object_id, c.is_identity, c.is_computed,"
+          + " c.generated_always_type FROM sys.columns c"
+          + " LEFT JOIN sys.types t ON t.user_type_id = c.user_type_id"
+          + " WHERE c.object_id = OBJECT_ID(?) ORDER BY c.column_id";
+
+  private static final String COLLATIONS =
+      "SELECT name, collation_name FROM sys.columns"
+          + " WHERE object_id = OBJECT_ID(?) AND collation_name IS NOT NULL";
+
+  private static final String INDEXES =
+      "SELECT 1 - CAST(i.is_unique AS int) AS NON_UNIQUE, i.name AS INDEX_NAME,"
+          + " c.name AS COLUMN_NAME, i.filter_definition AS FILTER_CONDITION FROM sys.indexes i"
+          + " JOIN sys.index_columns k ON k.object_id = i.object_id AND k.index_id = i.index_id"
+          + " JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id"
+          + " WHERE i.object_id = OBJECT_ID(?) AND i.is_disabled = 0 AND i.is_hypothetical = 0"
+          + " AND k.key_ordinal > 0 ORDER BY i.index_id, k.key_ordinal";
+
+  private final Connection connection;
+  private final String table;
+
+  SqlServerCatalog(Connection connection, TableName table) throws SQLException {
+    this.connection = connection;
+    this.table = new Catalog(connection).quote(table);
+  }
+
+  List<Column> columns() throws SQLException {
+    return query(
+        COLUMNS,
+        rows -> {
+          List<Column> columns = new ArrayList<>();
+          while (rows.next()) {
+            columns.add(columnOf(rows));
+          }
+          return columns;
+        });
+  }
+
+  /** By column name, for the text columns. */
+  Map<String, String> collations() throws SQLException {
+    return query(
+        COLLATIONS,
+        rows -> {
+          Map<String, String> collations = new HashMap<>();
+          while (rows.next()) {
+            collations.put(rows.getString(1), rows.getString(2));
+          }
+          return collations;
+        });
+  }
+
+  KeyIndex keyIndex(List<String> key) throws SQLException {
+    return query(INDEXES, rows -> KeyIndex.of(rows, key));
+  }
+
+  private static Column columnOf(ResultSet row) throws SQLException {
+    String name = String.valueOf(row.getString("type_name"));
+    ColumnType type =
+        SqlServerTypes.parse(
+            name,
+            row.getInt("max_length"),
+            row.getInt("precision"),
+            row.getInt("scale"),
+            row.getInt("code_page"));
+    boolean nullable = row.getBoolean("is_nullable");
+    boolean generated =
+        row.getBoolean("is_identity")
+            || row.getBoolean("is_computed")
+            || row.getInt("generated_always_type") != 0
+            || name.matches("timestamp|rowversion");
+    Filling filling = Filling.of(generated, nullable || row.getInt("default_object_id") != 0);
+    return new Column(row.getString("name"), declaration(name, type), type, nullable, filling);
+  }
+
+  /** Valid in a CAST. */
+  private static String declaration(String name, ColumnType type) {
+    if (name.matches(".*(char|binary)")) {
+      return name + "(" + (type.size() == ColumnType.UNLIMITED ? "max" : type.size()) + ")";
+    }
+    if (type.kind() == Kind.DECIMAL && !name.endsWith("money")) {
+      return name + "(" + type.size() + "," + type.scale() + ")";
+    }
+    return name.matches("time|datetime2|datetimeoffset") ? name + "(" + type.scale() + ")" : name;
+  }
+
+  private <T> T query(String sql, Reader<T> reader) throws SQLException {
+    try (PreparedStatement query = connection.prepareStatement(sql)) {
+      query.setString(1, table);
+      try (ResultSet rows = query.executeQuery()) {
+        return reader.read(rows);
+      }
+    }
+  }
+
+  private interface Reader<T> {
+    T read(ResultSet rows) throws SQLException;
+  }
+}

@@ -1,0 +1,128 @@
+package io.lobferry.database.write.sqlserver;
+
+import io.lobferry.database.connect.DatabaseException;
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.SqlErrors;
+import io.lobferry.database.sql.TableName;
+import io.lobferry.database.write.BatchWriter;
+import io.lobferry.database.write.Column;
+import io.lobferry.database.write.Dialect;
+import io.lobferry.database.write.KeyIndex;
+import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.NewTypes;
+import io.lobferry.database.write.ServerAddress;
+import io.lobferry.database.write.Target;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
+/** Azure SQL and SQL Server 2016 and later, through the embedded driver. */
+public final class SqlServerDialect implements Dialect {
+  private static final long serialVersionUID = 1L;
+
+  private static final int DEFAULT_PORT = 1433;
+  private static final int LOGIN_FAILED = 18456;
+  private static final int CANNOT_OPEN_DATABASE = 4060;
+  private static final int FIREWALL = 40615;
+
+  /** A deadlock, a lock timeout, a snapshot conflict, and Azure's failovers and limits. */
+  private static final List<Integer> BUSY =
+      Arrays.asList(
+          1205, 1222, 3960, 4221, 10928, 10929, 40020, 40143, 40166, 40197, 40501, 40540, 40613,
+          49918, 49919, 49920);
+
+  /** The arguments hold the credentials, and replace our defaults. */
+  public static Target target(
+      ServerAddress server, String database, Map<String, String> arguments) {
+    Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    properties.put("applicationName", "Lobferry");
+    properties.put("encrypt", "true");
+    properties.put("trustServerCertificate", "false");
+    properties.put("loginTimeout", String.valueOf(LOGIN_SECONDS));
+    properties.put("socketTimeout", String.valueOf(TimeUnit.SECONDS.toMillis(SILENCE_SECONDS)));
+    // We retry whole batches ourselves; the driver's pauses would only delay a clear message.
+    properties.put("connectRetryCount", "0");
+    properties.putAll(arguments);
+    // Nothing goes into the URL, where a semicolon or a brace would need escaping.
+    properties.put("serverName", server.host().replaceAll("[\\[\\]]", ""));
+    properties.put("databaseName", database);
+    String address = server.host() + "\\" + server.instance();
+    if (server.instance().isEmpty() || server.portOr(0) != 0) {
+      properties.put("portNumber", String.valueOf(server.portOr(DEFAULT_PORT)));
+      address = server.host() + ":" + server.portOr(DEFAULT_PORT);
+    } else {
+      properties.put("instanceName", server.instance());
+    }
+    SqlServerDialect dialect = new SqlServerDialect();
+    return new Target(
+        new Endpoint(
+            "SQL Server database " + database + " at " + address,
+            "com.microsoft.sqlserver.jdbc.SQLServerDriver",
+            "jdbc:sqlserver://",
+            properties,
+            dialect),
+        dialect);
+  }
+
+  @Override
+  public List<Column> columns(Connection connection, TableName table) throws SQLException {
+    return new SqlServerCatalog(connection, table).columns();
+  }
+
+  @Override
+  public KeyIndex keyIndex(Connection connection, TableName table, List<String> key)
+      throws SQLException {
+    return new SqlServerCatalog(connection, table).keyIndex(key);
+  }
+
+  @Override
+  public NewTypes newTypes(Connection connection) {
+    return new SqlServerTypes();
+  }
+
+  @Override
+  public BatchWriter upsert(Connection connection, Layout layout) throws SQLException {
+    return new SqlServerUpsert(connection, layout);
+  }
+
+  /** At 5,000 locks a statement locks the whole table, and parallel tasks would queue. */
+  @Override
+  public int rowsPerBatch() {
+    return 4000;
+  }
+
+  @Override
+  public boolean isBusy(DatabaseException error) {
+    return BUSY.contains(error.errorCode());
+  }
+
+  /** A database cannot be opened during a failover, but not when it is misspelt either. */
+  @Override
+  public boolean isUnreachable(DatabaseException error) {
+    return Dialect.super.isUnreachable(error) || error.errorCode() == CANNOT_OPEN_DATABASE;
+  }
+
+  @Override
+  public Advice adviceFor(SQLException error) {
+    int code = error.getErrorCode();
+    if (code == LOGIN_FAILED) {
+      return new Advice("password", "Check the user, the password and the database's name.");
+    }
+    if (code == CANNOT_OPEN_DATABASE) {
+      return new Advice("database", "Check the database's name, and that the user may open it.");
+    }
+    if (SqlErrors.describe(error).matches(".*(PKIX|[cC]ertificate).*")) {
+      return new Advice(
+          "connectionArguments",
+          "Use the host name that the certificate has, or add trustStore=FILE for a private"
+              + " authority. trustServerCertificate=true turns the check off.");
+    }
+    return code == FIREWALL || SqlErrors.stateOf(error).startsWith("08")
+        ? new Advice("host", "Check the host, the port and the server's firewall.")
+        : Advice.NONE;
+  }
+}

@@ -1,0 +1,161 @@
+package io.lobferry.database.write.sqlserver;
+
+import static io.lobferry.database.write.ColumnLists.allOf;
+import static io.lobferry.database.write.ColumnLists.commas;
+
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.write.BatchWriter;
+import io.lobferry.database.write.Column;
+import io.lobferry.database.write.ColumnType.Kind;
+import io.lobferry.database.write.KeyIndex;
+import io.lobferry.database.write.Layout;
+import java.sql.CallableStatement;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Bulk-copies a batch into a temporary table, then updates what differs and inserts the rest. */
+final class SqlServerUpsert implements BatchWriter {
+  private static final String STAGE = "#lobferry_stage";
+  private static final int DUPLICATE_KEY_IGNORED = 3604;
+  private static final int LOCK_TIMEOUT = 1222;
+
+  private final Connection connection;
+  private final Layout layout;
+  private final Catalog sql;
+  private final String table;
+  private final List<StageColumn> stage = new ArrayList<>();
+  private final String sameKey;
+
+  SqlServerUpsert(Connection connection, Layout layout) throws SQLException {
+    this.connection = connection;
+    this.layout = layout;
+    this.sql = new Catalog(connection);
+    this.table = sql.quote(layout.table());
+    Map<String, String> collations = new SqlServerCatalog(connection, layout.table()).collations();
+    for (Column column : layout.columns()) {
+      stage.add(StageColumn.of("c" + stage.size(), column, collations.get(column.name())));
+    }
+    this.sameKey = allOf(layout.keyColumns(), this::matches);
+  }
+
+  @Override
+  public String method() {
+    return "bulk copy"
+        + (layout.keyIndex() == KeyIndex.UNIQUE ? "" : ", under an application lock");
+  }
+
+  @Override
+  public void write(List<Object[]> rows) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      String columns =
+          stage.stream()
+              .map(column -> column.name + " " + column.declaration + " NULL")
+              .collect(Collectors.joining(", "));
+      run(statement, "CREATE TABLE " + STAGE + " (" + columns + ")");
+      BulkRows.copy(connection, STAGE, stage, rows);
+      if (layout.keyIndex() != KeyIndex.UNIQUE) {
+        lock();
+      }
+      if (!layout.valueColumns().isEmpty()) {
+        run(statement, update());
+      }
+      run(statement, insert());
+      run(statement, "DROP TABLE " + STAGE);
+    }
+  }
+
+  /** Reads every result, since an error behind a trigger's output shows only when it is reached. */
+  private static void run(Statement statement, String text) throws SQLException {
+    boolean isResultSet = statement.execute(text);
+    while (isResultSet || statement.getUpdateCount() != -1) {
+      isResultSet = statement.getMoreResults();
+    }
+    for (SQLWarning note = statement.getWarnings(); note != null; note = note.getNextWarning()) {
+      // An index with IGNORE_DUP_KEY drops a row, and says so only here.
+      if (note.getErrorCode() == DUPLICATE_KEY_IGNORED) {
+        throw new SQLException(note.getMessage(), "23000", DUPLICATE_KEY_IGNORED);
+      }
+    }
+  }
+
+  /** Held until the transaction ends. Unlike a table lock, it keeps no reader waiting. */
+  private void lock() throws SQLException {
+    try (CallableStatement lock = connection.prepareCall("{? = call sp_getapplock(?, ?)}")) {
+      lock.registerOutParameter(1, Types.INTEGER);
+      lock.setString(2, "lobferry:" + layout.table());
+      lock.setString(3, "Exclusive");
+      lock.execute();
+      int status = lock.getInt(1);
+      if (status < 0) {
+        throw new SQLException("sp_getapplock returned " + status, "40001", LOCK_TIMEOUT);
+      }
+    }
+  }
+
+  /** EXCEPT takes two NULLs for the same. */
+  private String update() {
+    List<Column> values = layout.valueColumns();
+    return String.format(
+        "UPDATE t SET %s FROM %s t JOIN %s s ON %s WHERE EXISTS (SELECT %s EXCEPT SELECT %s)",
+        commas(values, column -> sql.quote(column.name()) + " = " + staged(column)),
+        table,
+        STAGE,
+        sameKey,
+        commas(values, column -> exact(column, stored(column))),
+        commas(values, column -> exact(column, staged(column))));
+  }
+
+  private String insert() {
+    return String.format(
+        "INSERT INTO %s (%s) SELECT %s FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)",
+        table,
+        commas(layout.columns(), column -> sql.quote(column.name())),
+        commas(layout.columns(), this::staged),
+        STAGE,
+        table,
+        sameKey);
+  }
+
+  /** The first test finds the index; the second tells look-alikes apart. */
+  private String matches(Column key) {
+    String equal = stored(key) + " = " + staged(key);
+    return isPaddedInComparisons(key)
+        ? equal + " AND " + exact(key, stored(key)) + " = " + exact(key, staged(key))
+        : equal;
+  }
+
+  /**
+   * Every collation ignores trailing blanks, and binary comparison ignores trailing zero bytes, so
+   * text is compared as its bytes with a mark after them.
+   */
+  private static String exact(Column column, String value) {
+    if (!isPaddedInComparisons(column)) {
+      return value;
+    }
+    return column.type().kind() == Kind.TEXT
+        ? "CAST(CAST(" + value + " AS nvarchar(max)) + N'.' AS varbinary(max))"
+        : "CAST(" + value + " AS varbinary(max)) + 0x01";
+  }
+
+  private static boolean isPaddedInComparisons(Column column) {
+    return column.type().kind() == Kind.TEXT || column.type().kind() == Kind.BINARY;
+  }
+
+  private String stored(Column column) {
+    return "t." + sql.quote(column.name());
+  }
+
+  /** In the target's own type, so that its index serves. */
+  private String staged(Column column) {
+    String value = "s." + stage.get(layout.columns().indexOf(column)).name;
+    boolean legacy = column.declaration().matches("n?text|image");
+    return legacy ? value : "CAST(" + value + " AS " + column.declaration() + ")";
+  }
+}
