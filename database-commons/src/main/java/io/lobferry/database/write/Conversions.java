@@ -13,7 +13,7 @@ import java.util.function.UnaryOperator;
 
 /** Which fields go into which columns. A pair is listed only if no value changes unnoticed. */
 final class Conversions {
-  private static final UnaryOperator<Object> SAME = value -> value;
+  private static final UnaryOperator<Object> SAME = UnaryOperator.identity();
 
   private Conversions() {}
 

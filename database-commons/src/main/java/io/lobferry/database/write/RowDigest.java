@@ -35,8 +35,9 @@ final class RowDigest {
     } else if (value instanceof Double) {
       put('d', Double.doubleToLongBits((Double) value));
     } else if (value instanceof Instant) {
-      put('t', ((Instant) value).getEpochSecond());
-      put('n', ((Instant) value).getNano());
+      Instant time = (Instant) value;
+      put('t', time.getEpochSecond());
+      put('n', time.getNano());
     } else if (value instanceof byte[]) {
       addBytes(ByteBuffer.wrap((byte[]) value));
     } else if (value instanceof ByteBuffer) {

@@ -50,7 +50,7 @@ public final class PostgresServer implements AutoCloseable {
         findPrograms()
             .orElseThrow(() -> new IOException("Install PostgreSQL: apt-get install postgresql"));
     int port;
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = probe.getLocalPort();
     }
     Path home = Files.createTempDirectory("lobferry-postgres");

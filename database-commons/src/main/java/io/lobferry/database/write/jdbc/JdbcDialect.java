@@ -53,11 +53,11 @@ public final class JdbcDialect implements Dialect {
       }
       throw endpoint.failure("connect", new SQLException(String.valueOf(e.getCause())));
     } catch (TimeoutException e) {
-      login.thenAccept(Session::close);
+      abandon(login);
       String problem = "No answer within " + LOGIN_SECONDS + " seconds";
       throw endpoint.failure("connect", new SQLException(problem, "08001"));
     } catch (InterruptedException e) {
-      login.thenAccept(Session::close);
+      abandon(login);
       Thread.currentThread().interrupt();
       throw endpoint.failure("connect", new SQLException("The task was stopped"));
     }
@@ -120,6 +120,11 @@ public final class JdbcDialect implements Dialect {
     return address
         ? new Advice("jdbcUrl", "Check the URL's driver prefix, host, port and database.")
         : Advice.NONE;
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The caller has reported a failure already.
+  private static void abandon(CompletableFuture<Session> login) {
+    login.thenAccept(Session::close);
   }
 
   private static void startDaemon(Runnable work) {

@@ -1,0 +1,84 @@
+package io.lobferry.metadata.write;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.record.FieldNames;
+import io.lobferry.database.write.Destination;
+import io.lobferry.database.write.InputField;
+import io.lobferry.database.write.Upserter;
+import io.lobferry.database.write.record.FieldMapping;
+import io.lobferry.database.write.record.RecordRows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** One task's records. It starts at the first one, since the schema may be unknown until then. */
+final class MetadataWriter extends RecordWriter<NullWritable, StructuredRecord> {
+  private final Destination destination;
+  private final FieldMapping mapping;
+  private final ClassLoader drivers;
+  private final List<Function<StructuredRecord, @Nullable Object>> readers = new ArrayList<>();
+  private @Nullable Schema schema;
+  private @Nullable Upserter rows;
+
+  MetadataWriter(Destination destination, FieldMapping mapping, ClassLoader drivers) {
+    this.destination = destination;
+    this.mapping = mapping;
+    this.drivers = drivers;
+  }
+
+  @Override
+  public void write(NullWritable key, StructuredRecord record) {
+    if (rows == null) {
+      rows = open(record.getSchema());
+    } else if (!record.getSchema().equals(schema)) {
+      requireSameFields(record.getSchema());
+    }
+    Object[] values = new Object[readers.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = readers.get(i).apply(record);
+    }
+    rows.write(values);
+  }
+
+  @Override
+  public void close(TaskAttemptContext context) {
+    try (Upserter closing = rows) {
+      if (closing != null) {
+        closing.flush();
+      }
+    }
+  }
+
+  private Upserter open(Schema first) {
+    List<InputField> fields = UploadedFields.of(first, mapping);
+    Upserter upserter = destination.open(fields, drivers);
+    schema = first;
+    for (InputField field : fields) {
+      readers.add(RecordRows.readerOf(Objects.requireNonNull(first.getField(field.name()))));
+    }
+    return upserter;
+  }
+
+  /** Records from two stages may differ in their schemas' names alone. */
+  private void requireSameFields(Schema next) {
+    if (!anonymous(next).equals(anonymous(Objects.requireNonNull(schema)))) {
+      throw new LobferryException(
+          "Records with two schemas reached one table: "
+              + schema
+              + " and "
+              + next
+              + ". Send each kind to a sink of its own.");
+    }
+  }
+
+  private static Schema anonymous(Schema schema) {
+    return Schema.recordOf("record", FieldNames.fields(schema));
+  }
+}
