@@ -20,11 +20,15 @@
   <modules>
     <module>testkit/db2-driver</module>
     <module>testkit/servers</module>
+    <module>testkit/cdap</module>
+    <module>testkit/cdap-server</module>
+    <module>testkit/cdap-spark</module>
     <module>database-commons</module>
     <module>azure-commons</module>
     <module>db2-plugin</module>
     <module>metadata-sink</module>
     <module>azure-lob-sink</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -182,6 +186,28 @@
               <phase>package</phase>
               <goals>
                 <goal>bundle</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <!-- Writes, beside a bundle's jar, the JSON that Studio's upload dialog asks for. -->
+          <groupId>io.cdap</groupId>
+          <artifactId>cdap-maven-plugin</artifactId>
+          <version>1.1.0</version>
+          <configuration>
+            <cdapArtifacts>
+              <parent>system:cdap-data-pipeline[${cdap.version},7.0.0)</parent>
+            </cdapArtifacts>
+            <widgetsDirectory>target/classes/widgets</widgetsDirectory>
+            <docsDirectory>target/classes/docs</docsDirectory>
+            <iconsDirectory>target/classes/icons</iconsDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>create-plugin-json</goal>
               </goals>
             </execution>
           </executions>

@@ -1,0 +1,66 @@
+package io.lobferry.cli;
+
+import io.lobferry.cli.cdap.CdapClient;
+import io.lobferry.cli.cdap.Engine;
+import io.lobferry.cli.cdap.Pipeline;
+import io.lobferry.cli.cdap.Run;
+import io.lobferry.cli.sandbox.BackgroundSandbox;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** bin/lobferry run. */
+@Command(name = "run", description = "Deploys a pipeline and runs it, by default in the sandbox.")
+final class RunCommand extends Subcommand {
+  @Parameters(paramLabel = "PIPELINE.json", description = "A pipeline as Studio exports it.")
+  Path file = Path.of("");
+
+  @Option(
+      names = "--engine",
+      paramLabel = "spark|mapreduce",
+      description = "Overrides the engine in the file.")
+  @Nullable Engine engine;
+
+  @Option(names = "--arg", paramLabel = "NAME=VALUE", description = "A runtime argument.")
+  Map<String, String> arguments = new LinkedHashMap<>();
+
+  @ArgGroup(exclusive = false)
+  @Nullable CdapOptions cdap;
+
+  @Override
+  void run() {
+    Pipeline pipeline = Pipeline.read(file);
+    if (engine != null) {
+      pipeline = pipeline.on(engine);
+    }
+    CdapClient client = cdap == null ? BackgroundSandbox.running().cdap() : cdap.client();
+    progress("Deploying " + pipeline.name() + "...");
+    Run run = client.deploy(pipeline, this::progress).start(arguments);
+
+    Thread stopper = new Thread(() -> stop(run));
+    Runtime.getRuntime().addShutdownHook(stopper);
+    String status = run.await(this::progress);
+    try {
+      Runtime.getRuntime().removeShutdownHook(stopper);
+    } catch (IllegalStateException interrupted) {
+      // The stopper ended the run, and says so.
+      return;
+    }
+    run.requireCompleted();
+    result(status + "\t" + pipeline.name() + "\t" + run.id());
+  }
+
+  private void stop(Run run) {
+    try {
+      progress("Stopping the run...");
+      progress("The run ended " + run.stop() + ".");
+    } catch (Failure e) {
+      progress("Run " + run.id() + " may still be going. " + e.getMessage());
+    }
+  }
+}

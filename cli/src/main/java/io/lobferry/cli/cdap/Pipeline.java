@@ -1,0 +1,50 @@
+package io.lobferry.cli.cdap;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import io.lobferry.cli.Failure;
+import io.lobferry.cli.TextFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.io.FilenameUtils;
+
+/** A batch pipeline as Studio exports it, and the name to deploy it under. */
+public record Pipeline(String name, JsonObject json) {
+  private static final Pattern POSITION = Pattern.compile(" at line \\d+ column \\d+");
+
+  public static Pipeline read(Path file) {
+    JsonElement json;
+    try {
+      json = JsonParser.parseString(TextFile.read(file));
+    } catch (JsonParseException e) {
+      Matcher position = POSITION.matcher(String.valueOf(e.getMessage()));
+      throw new Failure(
+          file + " is not valid JSON" + (position.find() ? position.group() : "") + ".", e);
+    }
+    if (Json.objects(json, "config", "stages").isEmpty()) {
+      throw new Failure(file + " is not a pipeline export: it has no config.stages.");
+    }
+    if (Json.text(json, "artifact", "name").equals("cdap-data-streams")) {
+      throw new Failure(file + " is a realtime pipeline. Only batch pipelines can be run.");
+    }
+    String name = Json.text(json, "name");
+    if (name.isBlank()) {
+      name = FilenameUtils.getBaseName(file.toString());
+    }
+    return new Pipeline(name.replaceAll("[^A-Za-z0-9_-]", "_"), json.getAsJsonObject());
+  }
+
+  public Pipeline on(Engine engine) {
+    JsonObject copy = json.deepCopy();
+    copy.getAsJsonObject("config").addProperty("engine", engine.toString());
+    return new Pipeline(name, copy);
+  }
+
+  List<String> stageNames() {
+    return Json.objects(json, "config", "stages").stream().map(s -> Json.text(s, "name")).toList();
+  }
+}

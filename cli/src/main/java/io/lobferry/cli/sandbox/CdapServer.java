@@ -1,0 +1,127 @@
+package io.lobferry.cli.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.lobferry.cli.Failure;
+import io.lobferry.cli.Pause;
+import io.lobferry.cli.cdap.CdapClient;
+import io.lobferry.cli.cdap.Rest;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A real CDAP server on loopback, in a JVM of its own that never outlives this one. */
+public final class CdapServer implements AutoCloseable {
+  private static final Duration START_LIMIT = Duration.ofMinutes(5);
+  private static final int TASK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
+
+  /** CDAP and Spark were written for Java 8, and reach into these. */
+  private static final List<String> OPENED =
+      List.of(
+          "java.io",
+          "java.lang",
+          "java.lang.invoke",
+          "java.lang.reflect",
+          "java.net",
+          "java.nio",
+          "java.time",
+          "java.util",
+          "java.util.concurrent",
+          "java.util.concurrent.atomic",
+          "jdk.internal.loader",
+          "jdk.internal.ref",
+          "sun.nio.ch",
+          "sun.nio.cs",
+          "sun.security.action",
+          "sun.util.calendar");
+
+  private final Process process;
+  private final String url;
+  private final Path log;
+  private final CdapClient client;
+
+  /** Launches the server without waiting for it. The JVM options override the defaults. */
+  CdapServer(Path home, List<String> jvmOptions) throws IOException {
+    int port;
+    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = probe.getLocalPort();
+    }
+    List<Path> classPath = CdapHome.create(home, port);
+
+    List<String> command = new ArrayList<>(List.of(java(), "-Xmx3g", "-Dfile.encoding=UTF-8"));
+    OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    command.add("-Djava.system.class.loader=" + CdapMain.class.getName());
+    command.add("-Djava.net.preferIPv4Stack=true");
+    command.add("-Djava.io.tmpdir=" + home.resolve("tmp"));
+    command.add("-Dspark.master=local[" + TASK_THREADS + "]");
+    command.add("-Dspark.ui.enabled=false");
+    command.addAll(jvmOptions);
+    command.add("-cp");
+    command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    command.add(CdapMain.class.getName());
+
+    url = "http://127.0.0.1:" + port;
+    log = home.resolve("cdap.log");
+    client = new CdapClient(new Rest(url, null), CdapClient.DEFAULT_NAMESPACE);
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    // CDAP would otherwise run whatever Spark the user has installed.
+    builder.environment().keySet().removeIf(name -> name.matches("(SPARK|HADOOP)_.*"));
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    builder.environment().put("SPARK_LOCAL_HOSTNAME", "localhost");
+    process = builder.start();
+  }
+
+  static String java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+  }
+
+  void awaitReady() throws IOException {
+    Instant deadline = Instant.now().plus(START_LIMIT);
+    while (!client.isReady()) {
+      if (!process.isAlive() || Instant.now().isAfter(deadline)) {
+        List<String> lines =
+            new String(Files.readAllBytes(log), UTF_8)
+                .lines()
+                .filter(line -> !line.startsWith("\t"))
+                .toList();
+        List<String> last = lines.subList(Math.max(0, lines.size() - 8), lines.size());
+        throw new Failure("CDAP did not start. Its log ends:\n" + String.join("\n", last));
+      }
+      Pause.briefly();
+    }
+  }
+
+  public String url() {
+    return url;
+  }
+
+  public CdapClient client() {
+    return client;
+  }
+
+  /** Everything that the server and its runs log. */
+  public Path log() {
+    return log;
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

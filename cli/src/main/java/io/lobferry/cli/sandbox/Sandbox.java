@@ -1,0 +1,185 @@
+package io.lobferry.cli.sandbox;
+
+import com.azure.storage.blob.BlobContainerClient;
+import com.azure.storage.blob.BlobContainerClientBuilder;
+import com.azure.storage.blob.sas.BlobContainerSasPermission;
+import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
+import io.lobferry.cli.Checkout;
+import io.lobferry.cli.Failure;
+import io.lobferry.cli.cdap.Bundle;
+import io.lobferry.cli.cdap.CdapClient;
+import io.lobferry.testkit.Azurite;
+import io.lobferry.testkit.FaultProxy;
+import io.lobferry.testkit.H2Server;
+import io.lobferry.testkit.TestDatabase;
+import io.lobferry.testkit.db2.Db2StandInDriver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * A real CDAP server with the packaged bundles installed, and the connections source, target and
+ * lake. The databases run in this JVM; CDAP and Azurite are child processes that end with it.
+ */
+public final class Sandbox implements AutoCloseable {
+  private static final String CONTAINER = "lake";
+
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private final CdapServer server;
+  private final TestDatabase source;
+  private final TestDatabase target;
+  private final Azurite azurite;
+  private final Lake lake;
+
+  /**
+   * Returns when everything is ready.
+   *
+   * @param folder emptied now, and deleted on close
+   * @param cdapJvmOptions such as -Xmx1g
+   */
+  public Sandbox(Path folder, List<String> cdapJvmOptions, Consumer<String> progress)
+      throws IOException, SQLException {
+    try {
+      FileUtils.deleteDirectory(folder.toFile());
+      Files.createDirectories(folder);
+      own(() -> FileUtils.deleteDirectory(folder.toFile()));
+
+      progress.accept("Starting CDAP, two databases and Azurite...");
+      server = own(new CdapServer(folder.toAbsolutePath().resolve("cdap"), cdapJvmOptions));
+      source = own(H2Server.start(folder.resolve("source"))).createDatabase("SOURCE");
+      target = own(H2Server.start(folder.resolve("target"))).createDatabase("TARGET");
+      azurite = own(Azurite.start(folder.resolve("azurite")));
+      lake = createLake();
+      server.awaitReady();
+
+      progress.accept("Installing the plugins...");
+      install();
+    } catch (IOException | SQLException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Ends the child processes of a JVM that holds a sandbox and nothing else. Saves nothing. */
+  public static void killServersOf(ProcessHandle holder) {
+    List<ProcessHandle> servers = holder.children().toList();
+    holder.descendants().forEach(ProcessHandle::destroyForcibly);
+    servers.forEach(server -> server.onExit().join());
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+
+  private Lake createLake() {
+    BlobContainerClient container = container();
+    container.create();
+    String sas =
+        container.generateSas(
+            new BlobServiceSasSignatureValues(
+                OffsetDateTime.now(ZoneOffset.UTC).plusYears(1),
+                BlobContainerSasPermission.parse("rl")));
+    return new Lake(azurite.endpoint() + "/" + CONTAINER, sas);
+  }
+
+  private void install() {
+    CdapClient cdap = cdap();
+    Bundle.built().parallelStream().forEach(cdap.artifacts()::install);
+    Path driver = Checkout.root().resolve("testkit/db2-driver/target/db2-stand-in.jar");
+    cdap.artifacts().installDriver(Connections.DRIVER, driver, Db2StandInDriver.class.getName());
+
+    cdap.saveConnection("source", Connections.DB2, Connections.db2(source));
+    cdap.saveConnection("target", Connections.TARGET, Connections.target(target));
+    saveLake("lake", lake.url());
+
+    Map<String, String> preferences = new HashMap<>();
+    for (String property : List.of("host", "port", "database", "user", "password")) {
+      preferences.put("source." + property, Connections.db2(source).get(property));
+    }
+    cdap.setPreferences(preferences);
+  }
+
+  private void saveLake(String connection, String location) {
+    cdap()
+        .saveConnection(
+            connection, Connections.STORAGE, Connections.storage(location, azurite.accountKey()));
+  }
+
+  /** Saves a connection that reaches the lake through a new proxy. */
+  public FaultProxy proxyLake(String connection) throws IOException {
+    FaultProxy proxy = own(FaultProxy.start(azurite.port()));
+    saveLake(connection, azurite.endpoint(proxy) + "/" + CONTAINER);
+    return proxy;
+  }
+
+  /** Saves a connection that reaches the source through a new proxy. */
+  public FaultProxy proxySource(String connection) throws IOException {
+    FaultProxy proxy = own(FaultProxy.start(source.port()));
+    cdap().saveConnection(connection, Connections.DB2, Connections.db2(source.via(proxy.port())));
+    return proxy;
+  }
+
+  public CdapServer server() {
+    return server;
+  }
+
+  public CdapClient cdap() {
+    return server.client();
+  }
+
+  public TestDatabase source() {
+    return source;
+  }
+
+  public TestDatabase target() {
+    return target;
+  }
+
+  public Azurite azurite() {
+    return azurite;
+  }
+
+  public Lake lake() {
+    return lake;
+  }
+
+  /** The lake's container with full rights, for setting a scene or clearing it away. */
+  public BlobContainerClient container() {
+    return new BlobContainerClientBuilder()
+        .connectionString(azurite.connectionString())
+        .containerName(CONTAINER)
+        .buildClient();
+  }
+
+  SandboxAddresses addresses() {
+    return new SandboxAddresses(
+        server.url(), SandboxAddresses.Login.of(source), SandboxAddresses.Login.of(target), lake);
+  }
+
+  /** Stops every part, last first, even when one of them fails to stop. */
+  @Override
+  public synchronized void close() {
+    Failure failure = null;
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        failure = new Failure("Could not clear the sandbox away: " + e, e);
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+}
