@@ -1,6 +1,7 @@
 package io.lobferry.database.connect;
 
 import io.lobferry.database.LobferryException;
+import io.lobferry.database.config.PropertyException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,11 @@ public final class DatabaseException extends LobferryException {
     this.sqlState = SqlErrors.stateOf(error);
     this.errorCode = error.getErrorCode();
     setStackTrace(error.getStackTrace());
+  }
+
+  /** The same failure, laid on a property unless the vendor's code already points at one. */
+  public LobferryException blaming(String suspect) {
+    return property != null ? this : new PropertyException(suspect, problem, remedy);
   }
 
   public String problem() {

@@ -76,6 +76,16 @@ public final class Catalog {
     return new TableName(schemaOf(path, table), fold(path.get(path.size() - 1)));
   }
 
+  public List<String> schemas() throws SQLException {
+    List<String> schemas = new ArrayList<>();
+    try (ResultSet rows = metadata.getSchemas()) {
+      while (rows.next()) {
+        schemas.add(Identifier.trimEnd(rows.getString("TABLE_SCHEM")));
+      }
+    }
+    return schemas;
+  }
+
   /** The primary key's columns in order; empty if there is none. */
   public List<String> primaryKey(TableName table) throws SQLException {
     Map<Integer, String> columns = new TreeMap<>();
@@ -86,6 +96,22 @@ public final class Catalog {
       }
     }
     return new ArrayList<>(columns.values());
+  }
+
+  /** The table's column names in order, with the hidden ones that {@code SELECT *} leaves out. */
+  public List<String> columns(TableName table) throws SQLException {
+    List<String> columns = new ArrayList<>();
+    try (ResultSet rows =
+        metadata.getColumns(
+            connection.getCatalog(),
+            orNull(pattern(table.schema())),
+            pattern(table.table()),
+            "%")) {
+      while (rows.next()) {
+        columns.add(rows.getString("COLUMN_NAME"));
+      }
+    }
+    return columns;
   }
 
   /** Escapes a name for a metadata call that takes a LIKE pattern. */
@@ -111,16 +137,11 @@ public final class Catalog {
       String current = connection.getSchema();
       return current == null ? "" : Identifier.trimEnd(current);
     }
-    List<String> schemas = new ArrayList<>();
-    try (ResultSet rows = metadata.getSchemas()) {
-      while (rows.next()) {
-        schemas.add(Identifier.trimEnd(rows.getString("TABLE_SCHEM")));
-      }
-    }
-    return path.get(0).resolve(schemas, table, "schema of this database");
+    return path.get(0).resolve(schemas(), table, "schema of this database");
   }
 
-  private List<String> tablesIn(String schema) throws SQLException {
+  /** Tables, views and aliases. */
+  public List<String> tablesIn(String schema) throws SQLException {
     List<String> tables = new ArrayList<>();
     try (ResultSet rows =
         metadata.getTables(connection.getCatalog(), orNull(pattern(schema)), "%", null)) {

@@ -22,6 +22,9 @@ public final class Db2StandInDriver implements Driver {
   /** Text that stands for stored bytes that are invalid in the code page: reading it is -4220. */
   public static final String INVALID_BYTES = "\uFDD0C3"; // starts with a noncharacter
 
+  /** Text that stands for a character that the server substitutes, with the warning 01517. */
+  public static final String UNCONVERTIBLE = "\uFDD01A";
+
   private static final Pattern URL =
       Pattern.compile("jdbc:db2://([^/]+:\\d+)/([^:;]+)(?::(?:[^=;]+=[^;]*;)+)?");
 

@@ -7,6 +7,7 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ final class StandInCursor extends Wrapper<ResultSet> {
   private final StandInColumns columns;
   private LobHandles handles = new LobHandles();
   private boolean exhausted;
+  private @Nullable SQLWarning warning;
 
   StandInCursor(ResultSet real, StandInColumns columns) {
     super(real, ResultSet.class);
@@ -37,8 +39,12 @@ final class StandInCursor extends Wrapper<ResultSet> {
       case "next" -> {
         handles.expire();
         handles = new LobHandles();
+        warning = null;
         exhausted = !Boolean.TRUE.equals(pass(method, arguments));
         return !exhausted;
+      }
+      case "getWarnings" -> {
+        return warning;
       }
       case "getMetaData" -> {
         return columns.proxy();
@@ -65,6 +71,10 @@ final class StandInCursor extends Wrapper<ResultSet> {
     if (value instanceof String text) {
       if (text.equals(Db2StandInDriver.INVALID_BYTES)) {
         throw SqlCodes.driverError("Caught java.io.CharConversionException", -4220, "22021");
+      }
+      if (text.equals(Db2StandInDriver.UNCONVERTIBLE)) {
+        warning = new SQLWarning("A character was replaced with a substitute.", "01517", 335);
+        return "\032";
       }
       // jcc's getters lose hour 24. Only CHAR(column) keeps it.
       return text.contains("24.00.00") && columns.isDatetimeKeptAsText(index(arguments))

@@ -1,0 +1,59 @@
+package io.lobferry.database.cdap;
+
+import io.cdap.cdap.api.plugin.PluginConfig;
+import io.cdap.cdap.api.plugin.PluginConfigurer;
+import io.cdap.cdap.etl.api.StageContext;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.connect.Endpoint;
+import java.sql.Driver;
+import java.util.Optional;
+
+/** A connection through a driver that the user uploaded: a saved one, or a stage's own fields. */
+public abstract class DatabaseConnectionConfig extends PluginConfig {
+  private static final long serialVersionUID = 1L;
+
+  protected abstract Setting driverPlugin();
+
+  protected abstract String[] propertyNames();
+
+  /** Checks each property that is known, without connecting. */
+  protected abstract void checkProperties(Validation validation);
+
+  protected abstract Endpoint endpoint(String driverClass);
+
+  /**
+   * Checks the properties and adds the driver to the pipeline.
+   *
+   * @return the database, unless a macro still hides part of the way to it
+   */
+  public Optional<Reachable> configure(PluginConfigurer configurer, Validation validation) {
+    checkProperties(validation);
+    if (!validation.knows(driverPlugin().name())) {
+      return Optional.empty();
+    }
+    Class<? extends Driver> driver =
+        validation.require(() -> JdbcDrivers.register(configurer, driverPlugin()));
+    return validation.knows(propertyNames()) ? Optional.of(through(driver)) : Optional.empty();
+  }
+
+  /** The database, at run time. */
+  public Reachable load(StageContext context, Validation validation) {
+    checkProperties(validation);
+    return validation.require(() -> through(JdbcDrivers.load(context, driverPlugin())));
+  }
+
+  private Reachable through(Class<? extends Driver> driver) {
+    return new Reachable(endpoint(driver.getName()), driver.getClassLoader());
+  }
+
+  /** An endpoint, with the loader that holds its driver in this JVM. */
+  public static final class Reachable {
+    public final Endpoint endpoint;
+    public final ClassLoader drivers;
+
+    Reachable(Endpoint endpoint, ClassLoader drivers) {
+      this.endpoint = endpoint;
+      this.drivers = drivers;
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.lobferry.database.cdap;
+
+import io.cdap.cdap.etl.api.batch.BatchSource;
+import io.cdap.cdap.etl.api.connector.BrowseDetail;
+import io.cdap.cdap.etl.api.connector.BrowseEntity;
+import io.cdap.cdap.etl.api.connector.BrowseRequest;
+import io.cdap.cdap.etl.api.connector.Connector;
+import io.cdap.cdap.etl.api.connector.ConnectorContext;
+import io.cdap.cdap.etl.api.connector.ConnectorSpec;
+import io.cdap.cdap.etl.api.connector.ConnectorSpecRequest;
+import io.cdap.cdap.etl.api.connector.PluginSpec;
+import io.lobferry.database.cdap.DatabaseConnectionConfig.Reachable;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.connect.Session;
+import io.lobferry.database.read.ReadPlan;
+import io.lobferry.database.read.SourceDatabase;
+import io.lobferry.database.read.SourceDialect;
+import io.lobferry.database.read.SourceSettings;
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.sql.Identifier;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A saved connection to a source database. A path is a name as SQL writes it, after a slash: {@code
+ * /"APP"} for a schema and {@code /"APP"."T"} for a table.
+ */
+public abstract class DatabaseConnector implements Connector {
+  private final String sourcePlugin;
+  private final SourceDialect dialect;
+
+  protected DatabaseConnector(String sourcePlugin, SourceDialect dialect) {
+    this.sourcePlugin = sourcePlugin;
+    this.dialect = dialect;
+  }
+
+  /** CDAP looks for the config among the plugin class's own fields. */
+  protected abstract DatabaseConnectionConfig config();
+
+  @Override
+  public void test(ConnectorContext context) {
+    Reachable database = reach(context);
+    Validation validation = new Validation(config(), context.getFailureCollector());
+    validation.check(() -> database.endpoint.open(database.drivers).close());
+    validation.finish();
+  }
+
+  @Override
+  public BrowseDetail browse(ConnectorContext context, BrowseRequest request) {
+    Reachable database = reach(context);
+    Setting path = nameIn(request.getPath());
+    List<Identifier> parts = Identifier.path(path);
+    try (Session session = database.endpoint.open(database.drivers)) {
+      Catalog catalog = new Catalog(session.connection());
+      if (parts.isEmpty()) {
+        return listing(catalog.schemas(), "/", "schema", catalog, request);
+      }
+      String schema = parts.get(0).resolve(catalog.schemas(), path, "schema of this database");
+      List<String> tables = catalog.tablesIn(schema);
+      if (parts.size() > 1) {
+        tables = parts.get(1).matches(tables);
+      }
+      return listing(tables, "/" + catalog.quote(schema) + ".", "table", catalog, request);
+    } catch (SQLException e) {
+      throw database.endpoint.failure("list the catalog", e);
+    }
+  }
+
+  @Override
+  public ConnectorSpec generateSpec(ConnectorContext context, ConnectorSpecRequest request) {
+    Map<String, String> properties = new HashMap<>();
+    properties.put("useConnection", "true");
+    properties.put("connection", request.getConnectionWithMacro());
+    ConnectorSpec.Builder spec = ConnectorSpec.builder();
+    Setting table = nameIn(request.getPath());
+    if (Identifier.path(table).size() > 1) {
+      properties.put(SourceSettings.TABLE_NAME, table.orElse(""));
+      SourceSettings settings = new SourceSettings(properties);
+      Reachable database = reach(context);
+      SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
+      spec.setSchema(ReadPlan.check(source, settings, null, database.drivers).schema());
+    }
+    return spec.addRelatedPlugin(new PluginSpec(sourcePlugin, BatchSource.PLUGIN_TYPE, properties))
+        .build();
+  }
+
+  private Reachable reach(ConnectorContext context) {
+    Validation validation = new Validation(config(), context.getFailureCollector());
+    return config()
+        .configure(context.getPluginConfigurer(), validation)
+        .orElseThrow(() -> new IllegalStateException("The connection has unresolved macros."));
+  }
+
+  private static Setting nameIn(String path) {
+    return Setting.of("path", path.replaceFirst("^/", ""));
+  }
+
+  private static BrowseDetail listing(
+      List<String> names, String parent, String type, Catalog catalog, BrowseRequest request) {
+    BrowseDetail.Builder listing = BrowseDetail.builder().setTotalCount(names.size());
+    Integer limit = request.getLimit();
+    names.stream()
+        .limit(limit == null || limit <= 0 ? names.size() : limit)
+        .map(name -> BrowseEntity.builder(name, parent + catalog.quote(name), type))
+        .forEach(entity -> listing.addEntity(entity.canBrowse(type.equals("schema")).build()));
+    return listing.build();
+  }
+}

@@ -1,0 +1,132 @@
+package io.lobferry.database.cdap;
+
+import static io.lobferry.database.read.SourceSettings.BOUNDING_QUERY;
+import static io.lobferry.database.read.SourceSettings.COLUMNS;
+import static io.lobferry.database.read.SourceSettings.IMPORT_QUERY;
+import static io.lobferry.database.read.SourceSettings.NUM_SPLITS;
+import static io.lobferry.database.read.SourceSettings.SCHEMA;
+import static io.lobferry.database.read.SourceSettings.SPLIT_BY;
+import static io.lobferry.database.read.SourceSettings.TABLE_NAME;
+import static io.lobferry.database.read.SourceSettings.TEXT_LOBS;
+
+import io.cdap.cdap.api.data.batch.Input;
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.cdap.cdap.api.lineage.field.EndPoint;
+import io.cdap.cdap.etl.api.PipelineConfigurer;
+import io.cdap.cdap.etl.api.StageConfigurer;
+import io.cdap.cdap.etl.api.batch.BatchSource;
+import io.cdap.cdap.etl.api.batch.BatchSourceContext;
+import io.cdap.cdap.etl.api.lineage.field.FieldReadOperation;
+import io.lobferry.database.cdap.DatabaseConnectionConfig.Reachable;
+import io.lobferry.database.hadoop.DatabaseInputFormat;
+import io.lobferry.database.hadoop.JobPlan;
+import io.lobferry.database.read.ReadPlan;
+import io.lobferry.database.read.SourceDatabase;
+import io.lobferry.database.read.SourceDialect;
+import io.lobferry.database.read.SourceSettings;
+import io.lobferry.database.record.FieldNames;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.hadoop.io.NullWritable;
+import org.jspecify.annotations.Nullable;
+
+/** A batch source over any dialect. */
+public abstract class DatabaseSource
+    extends BatchSource<NullWritable, StructuredRecord, StructuredRecord> {
+  /** CDAP tells only sources and sinks of a preview, so sources tell the transforms. */
+  public static final String PREVIEW_ARGUMENT = "lobferry.preview";
+
+  private static final String[] SELECTION = {
+    TABLE_NAME, COLUMNS, IMPORT_QUERY, BOUNDING_QUERY, SPLIT_BY, NUM_SPLITS
+  };
+
+  private final SourceDialect dialect;
+  private final Class<? extends DatabaseInputFormat> format;
+
+  protected DatabaseSource(SourceDialect dialect, Class<? extends DatabaseInputFormat> format) {
+    this.dialect = dialect;
+    this.format = format;
+  }
+
+  /** CDAP looks for the config among the plugin class's own fields. */
+  protected abstract DatabaseSourceConfig config();
+
+  @Override
+  public void configurePipeline(PipelineConfigurer configurer) {
+    StageConfigurer stage = configurer.getStageConfigurer();
+    Validation validation = new Validation(config(), stage.getFailureCollector());
+    SourceSettings settings = checkOffline(validation);
+    DatabaseConnectionConfig connection = config().connection();
+    Optional<Reachable> database =
+        connection == null ? Optional.empty() : connection.configure(configurer, validation);
+    validation.finish();
+    Optional<Schema> declared = settings.schema();
+    if (declared.isPresent()) {
+      // No connection is made, as the database may be reachable only from the cluster.
+      stage.setOutputSchema(declared.get());
+    } else if (database.isPresent()
+        && validation.knows(SELECTION)
+        && validation.knows(SCHEMA, TEXT_LOBS)) {
+      stage.setOutputSchema(
+          validation.require(() -> plan(database.get(), settings, null)).schema());
+    }
+  }
+
+  @Override
+  public void prepareRun(BatchSourceContext context) throws Exception {
+    Validation validation = new Validation(config(), context.getFailureCollector());
+    SourceSettings settings = checkOffline(validation);
+    Reachable database = Objects.requireNonNull(config().connection()).load(context, validation);
+    Schema schema = settings.schema().orElse(context.getOutputSchema());
+    SourceSettings reading = context.isPreviewEnabled() ? inOneSplit() : settings;
+    ReadPlan plan = validation.require(() -> plan(database, reading, schema));
+
+    String reference = config().referenceName().orElse(plan.name().replaceAll("[^$.\\w-]", "_"));
+    recordLineage(context, reference, plan);
+    context.getArguments().set(PREVIEW_ARGUMENT, String.valueOf(context.isPreviewEnabled()));
+    context.setInput(Input.of(reference, new JobPlan(format, plan)));
+  }
+
+  private SourceSettings checkOffline(Validation validation) {
+    SourceSettings settings = config().settings();
+    if (config().referenceName().isSet()) {
+      validation.check(() -> Lineage.referenceName(config().referenceName()));
+    }
+    // A macro reads as unset here, which each of these accepts.
+    validation.check(settings::fetchSize);
+    validation.check(settings::isolation);
+    validation.check(settings::readOptions);
+    validation.check(settings::schema);
+    validation.check(settings::checkSelection, SELECTION);
+    return settings;
+  }
+
+  /** A preview should not wait for a scan of the key. */
+  private SourceSettings inOneSplit() {
+    Map<String, String> values = config().values();
+    values.put(NUM_SPLITS, "1");
+    return new SourceSettings(values);
+  }
+
+  private ReadPlan plan(Reachable database, SourceSettings settings, @Nullable Schema schema) {
+    SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
+    return ReadPlan.check(source, settings, schema, database.drivers);
+  }
+
+  private static void recordLineage(BatchSourceContext context, String reference, ReadPlan plan)
+      throws Exception {
+    EndPoint dataset = Lineage.dataset(context, reference, plan.schema());
+    List<String> fields =
+        FieldNames.fields(plan.schema()).stream()
+            .map(Schema.Field::getName)
+            .collect(Collectors.toList());
+    context.record(
+        Collections.singletonList(
+            new FieldReadOperation("Read", "Read from " + plan.name() + ".", dataset, fields)));
+  }
+}

@@ -1,0 +1,158 @@
+package io.lobferry.database.db2;
+
+import io.lobferry.database.read.SourceDialect;
+import io.lobferry.database.types.ColumnType;
+import io.lobferry.database.types.DatetimeTypes;
+import io.lobferry.database.types.LobTypes;
+import io.lobferry.database.types.NumberTypes;
+import io.lobferry.database.types.SourceColumn;
+import io.lobferry.database.types.StringTypes;
+import java.sql.SQLWarning;
+import java.sql.Types;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Db2's types and SQL. */
+public final class Db2Dialect implements SourceDialect {
+  private static final long serialVersionUID = 1L;
+
+  /** A character was substituted, or NULL was put in place of a value that could not be given. */
+  private static final List<String> CHANGED_VALUE_STATES =
+      Arrays.asList("01517", "01519", "01520", "01564", "01565");
+
+  @Override
+  public Optional<ColumnType> typeOf(SourceColumn column, DatetimeTypes datetimes, LobTypes lobs) {
+    // By name first: jcc's codes for these vary with its version.
+    switch (column.typeName) {
+      case "DECFLOAT":
+        return Optional.of(NumberTypes.decfloat());
+      case "XML":
+        return Optional.of(lobs.text());
+      case "ROWID":
+        return Optional.of(StringTypes.unorderedBinary());
+      case "TIMESTAMP WITH TIME ZONE":
+        return Optional.of(
+            datetimes.timestampWithZone(column.scale).selectedAs(name -> "CHAR(" + name + ")"));
+      default:
+        return Optional.ofNullable(byCode(column, datetimes, lobs));
+    }
+  }
+
+  @Override
+  public String countExpression() {
+    return "COUNT_BIG(*)";
+  }
+
+  @Override
+  public String readOnlyClause() {
+    return "FOR READ ONLY";
+  }
+
+  @Override
+  public boolean reportsChangedValue(SQLWarning warning) {
+    return CHANGED_VALUE_STATES.contains(warning.getSQLState());
+  }
+
+  private static @Nullable ColumnType byCode(
+      SourceColumn column, DatetimeTypes datetimes, LobTypes lobs) {
+    switch (column.jdbcType == Types.DISTINCT ? sourceCode(column) : column.jdbcType) {
+      case Types.BOOLEAN:
+        return NumberTypes.bool();
+      case Types.TINYINT:
+      case Types.SMALLINT:
+      case Types.INTEGER:
+        return NumberTypes.integer();
+      case Types.BIGINT:
+        return NumberTypes.bigint();
+      case Types.DECIMAL:
+      case Types.NUMERIC:
+        return NumberTypes.decimal(column.precision, column.scale);
+      case Types.OTHER:
+        return column.className.endsWith(".BigDecimal") ? NumberTypes.decfloat() : null;
+      case Types.REAL:
+        return NumberTypes.real();
+      case Types.FLOAT:
+      case Types.DOUBLE:
+        return NumberTypes.doublePrecision();
+      case Types.CHAR:
+      case Types.VARCHAR:
+      case Types.LONGVARCHAR:
+      case Types.NCHAR:
+      case Types.NVARCHAR:
+      case Types.LONGNVARCHAR:
+        return StringTypes.text();
+      case Types.BINARY:
+      case Types.VARBINARY:
+      case Types.LONGVARBINARY:
+        return StringTypes.binary();
+      case Types.BLOB:
+        return lobs.binary();
+      case Types.CLOB:
+      case Types.NCLOB:
+      case Types.SQLXML:
+        return lobs.text();
+      case Types.DATE:
+        return datetimes.date().selectedAs(asText(column, "DATE", ", ISO"));
+      case Types.TIME:
+        return datetimes.time(column.scale).selectedAs(asText(column, "TIME", ", ISO"));
+      case Types.TIMESTAMP:
+        return datetimes
+            .timestamp(column.scale)
+            .selectedAs(asText(column, "TIMESTAMP(" + column.scale + ")", ""));
+      default:
+        return null;
+    }
+  }
+
+  /**
+   * Every getter of jcc, getString too, loses hour 24, and may shift a time that the JVM's zone or
+   * calendar lacks. CHAR keeps the stored value. It does not take a distinct type without a cast.
+   */
+  private static UnaryOperator<String> asText(SourceColumn column, String builtIn, String format) {
+    boolean distinct = column.jdbcType == Types.DISTINCT || column.typeName.contains(".");
+    return name ->
+        "CHAR(" + (distinct ? "CAST(" + name + " AS " + builtIn + ")" : name) + format + ")";
+  }
+
+  /** A distinct type is read as the type that it is built on, which its Java class gives away. */
+  private static int sourceCode(SourceColumn column) {
+    switch (column.className.substring(column.className.lastIndexOf('.') + 1)) {
+      case "Boolean":
+        return Types.BOOLEAN;
+      case "Short":
+      case "Integer":
+        return Types.INTEGER;
+      case "Long":
+        return Types.BIGINT;
+      case "BigDecimal":
+        // DECFLOAT(16) and DECFLOAT(34) look like decimals without a scale; text suits both.
+        return column.scale == 0 && (column.precision == 16 || column.precision == 34)
+            ? Types.OTHER
+            : Types.DECIMAL;
+      case "Float":
+        return Types.REAL;
+      case "Double":
+        return Types.DOUBLE;
+      case "String":
+        return Types.VARCHAR;
+      case "[B":
+      case "byte[]":
+        return Types.VARBINARY;
+      case "Blob":
+        return Types.BLOB;
+      case "Clob":
+        return Types.CLOB;
+      case "Date":
+        return Types.DATE;
+      case "Time":
+        return Types.TIME;
+      case "Timestamp":
+        return Types.TIMESTAMP;
+      default:
+        return Types.DISTINCT;
+    }
+  }
+}

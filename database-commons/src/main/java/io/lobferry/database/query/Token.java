@@ -1,0 +1,48 @@
+package io.lobferry.database.query;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** A word, quoted name, literal or symbol of SQL text, or a group of them in parentheses. */
+final class Token {
+  static final String CONDITIONS = "$CONDITIONS";
+
+  /** Upper case for a word, so that keywords compare directly. A group's text is "(". */
+  final String text;
+
+  final int start;
+  final int end;
+  final List<Token> children;
+
+  Token(String text, int start, int end, List<Token> children) {
+    boolean quoted = text.startsWith("\"") || text.startsWith("'");
+    this.text = quoted ? text : text.toUpperCase(Locale.ROOT);
+    this.start = start;
+    this.end = end;
+    this.children = children;
+  }
+
+  boolean is(String... options) {
+    for (String option : options) {
+      if (text.equals(option)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isGroup() {
+    return is("(");
+  }
+
+  /** The name that this token spells: {@code id} and {@code "ID"} are the same. */
+  String name() {
+    return text.startsWith("\"") ? text.substring(1, text.length() - 1) : text;
+  }
+
+  /** The tokens and all that is nested in them, in the order of the text. */
+  static Stream<Token> flatten(List<Token> tokens) {
+    return tokens.stream().flatMap(t -> Stream.concat(Stream.of(t), flatten(t.children)));
+  }
+}

@@ -1,0 +1,150 @@
+package io.lobferry.database.read;
+
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.database.config.PropertyException;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.query.SelectQuery;
+import io.lobferry.database.record.FieldNames;
+import io.lobferry.database.sql.Identifier;
+import io.lobferry.database.types.ColumnType;
+import io.lobferry.database.types.DatetimeTypes;
+import io.lobferry.database.types.LobTypes;
+import io.lobferry.database.types.ReadOptions;
+import io.lobferry.database.types.SourceColumn;
+import io.lobferry.database.types.ValueReader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** A query's columns with their types: the schema that they make, and the readers for another. */
+final class Projection {
+  final List<SourceColumn> columns;
+  final List<Optional<ColumnType>> types = new ArrayList<>();
+
+  private final SelectQuery query;
+  private final List<String> fieldNames;
+
+  Projection(
+      Connection connection,
+      SelectQuery query,
+      SourceDialect dialect,
+      ReadOptions options,
+      Runnable heartbeat)
+      throws SQLException {
+    this.query = query;
+    this.columns = SourceDatabase.describe(connection, query);
+    this.fieldNames =
+        FieldNames.fieldsOf(columns.stream().map(c -> c.label).collect(Collectors.toList()));
+    DatetimeTypes datetimes = new DatetimeTypes(options);
+    LobTypes lobs = new LobTypes(options, heartbeat);
+    columns.forEach(column -> types.add(dialect.typeOf(column, datetimes, lobs)));
+  }
+
+  Schema naturalSchema(Selection selection) {
+    List<Schema.Field> fields = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      Schema schema = typeAt(i, selection).naturalSchema();
+      fields.add(
+          Schema.Field.of(
+              fieldNames.get(i), columns.get(i).nullable ? Schema.nullableOf(schema) : schema));
+    }
+    return Schema.recordOf("outputSchema", fields);
+  }
+
+  /** One binding for each field of the schema, in the order of the columns. */
+  List<Binding> bind(Schema schema, Selection selection) {
+    Setting origin = Setting.of(SourceSettings.SCHEMA, "");
+    List<String> names = fieldNames.stream().map(FieldNames::columnOf).collect(Collectors.toList());
+    List<Binding> bindings = new ArrayList<>();
+    for (Schema.Field field : FieldNames.fields(schema)) {
+      Identifier wanted = Identifier.bare(FieldNames.columnOf(field.getName()));
+      int index = names.indexOf(wanted.resolve(names, origin, "column of " + selection.name));
+      if (bindings.stream().anyMatch(binding -> binding.column == index + 1)) {
+        throw origin.invalid(
+            "Two fields name the column " + names.get(index) + ".", "Remove one of them.");
+      }
+      bindings.add(new Binding(field, index + 1, readerFor(field, index, selection)));
+    }
+    bindings.sort((a, b) -> Integer.compare(a.column, b.column));
+    return bindings;
+  }
+
+  /**
+   * The query to run: the user's own, nested only if a column has to be converted on the server.
+   * Columns are renamed by position, since a result may repeat a name or lack one.
+   */
+  SelectQuery queryToRun() {
+    List<String> aliases = new ArrayList<>();
+    List<String> selected = new ArrayList<>();
+    for (Optional<ColumnType> type : types) {
+      String alias = "\"C" + (aliases.size() + 1) + "\"";
+      aliases.add(alias);
+      selected.add(type.map(known -> known.select(alias)).orElse(alias));
+    }
+    if (selected.equals(aliases)) {
+      return query;
+    }
+    return query.withBody(
+        "SELECT "
+            + String.join(", ", selected)
+            + " FROM ("
+            + query.body()
+            + ") AS \"Q\" ("
+            + String.join(", ", aliases)
+            + ")");
+  }
+
+  boolean hasLargeObjects() {
+    return types.stream().anyMatch(type -> type.isPresent() && type.get().isLargeObject());
+  }
+
+  private ValueReader readerFor(Schema.Field field, int index, Selection selection) {
+    Schema schema = field.getSchema();
+    Schema wanted = schema.isNullable() ? schema.getNonNullable() : schema;
+    ColumnType type = typeAt(index, selection);
+    return type.readerFor(wanted)
+        .orElseThrow(
+            () ->
+                new PropertyException(
+                    SourceSettings.SCHEMA,
+                    describe(index, selection)
+                        + ", which cannot be read as "
+                        + ColumnType.kindOf(wanted)
+                        + ".",
+                    "Give the field one of: " + String.join(", ", type.readableKinds()) + "."));
+  }
+
+  private ColumnType typeAt(int index, Selection selection) {
+    return types
+        .get(index)
+        .orElseThrow(
+            () ->
+                new PropertyException(
+                    selection.property,
+                    describe(index, selection) + ", which is not supported.",
+                    "Cast it in a query, or leave it out of the columns or the output schema."));
+  }
+
+  private String describe(int index, Selection selection) {
+    SourceColumn column = columns.get(index);
+    return "Column " + column.label + " of " + selection.name + " is " + column.typeName;
+  }
+
+  /** A field, and how to fill it. */
+  static final class Binding {
+    final String field;
+    final boolean required;
+    final int column;
+    final ValueReader reader;
+
+    Binding(Schema.Field field, int column, ValueReader reader) {
+      this.field = field.getName();
+      this.required = !field.getSchema().isNullable();
+      this.column = column;
+      this.reader = reader;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package io.lobferry.database.read;
+
+import io.lobferry.database.query.SelectQuery;
+import io.lobferry.database.types.ColumnType;
+import io.lobferry.database.types.UnreadableValueException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * Cuts at every n-th key, as the server orders them. That balances any skew, and needs no knowledge
+ * of the server's collation.
+ */
+final class QuantileCuts {
+  private final Connection connection;
+  private final SelectQuery query;
+  private final List<ColumnType> types;
+  private final List<String> aliases = new ArrayList<>();
+  private final String fromKeys;
+
+  QuantileCuts(
+      Connection connection,
+      SelectQuery query,
+      String scope,
+      List<String> keys,
+      List<ColumnType> types) {
+    this.connection = connection;
+    this.query = query;
+    this.types = types;
+    StringJoiner named = new StringJoiner(", ");
+    StringJoiner present = new StringJoiner(" AND ");
+    for (String key : keys) {
+      String alias = "\"K" + (aliases.size() + 1) + "\"";
+      aliases.add(alias);
+      named.add(key + " AS " + alias);
+      present.add(alias + " IS NOT NULL");
+    }
+    this.fromKeys = " FROM (SELECT " + named + " " + scope + ") AS \"K\" WHERE " + present;
+  }
+
+  long count(SourceDialect dialect) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet count =
+            statement.executeQuery(sql("SELECT " + dialect.countExpression() + fromKeys))) {
+      return count.next() ? count.getLong(1) : 0;
+    }
+  }
+
+  /** With 10 rows and 3 splits the step is 4, and the cuts are the 5th and the 9th key. */
+  List<List<Object>> cuts(long rows, int splits) throws SQLException, IOException {
+    List<List<Object>> cuts = new ArrayList<>();
+    if (splits < 2 || rows < 2) {
+      return cuts;
+    }
+    long step = (rows + splits - 1) / splits;
+    String keys = String.join(", ", aliases);
+    StringJoiner selected = new StringJoiner(", ");
+    for (int i = 0; i < types.size(); i++) {
+      selected.add(types.get(i).select(aliases.get(i)));
+    }
+    String numbered = "SELECT " + keys + ", ROW_NUMBER() OVER (ORDER BY " + keys + ") AS \"N\"";
+    String everyStep = "\"N\" > 1 AND MOD(\"N\" - 1, " + step + ") = 0";
+    String body =
+        "SELECT " + selected + " FROM (" + numbered + fromKeys + ") AS \"R\" WHERE " + everyStep;
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(sql(body + " ORDER BY \"N\""))) {
+      Object[] previous = {};
+      while (cuts.size() < splits - 1 && row.next()) {
+        List<Object> cut = cutAt(row);
+        if (!cut.isEmpty() && !Arrays.deepEquals(cut.toArray(), previous)) {
+          cuts.add(cut);
+          previous = cut.toArray();
+        }
+      }
+    }
+    return cuts;
+  }
+
+  /** Empty for a key that cannot serve. Leaving a cut out only joins two ranges. */
+  private List<Object> cutAt(ResultSet row) throws IOException {
+    List<Object> cut = new ArrayList<>();
+    try {
+      for (ColumnType type : types) {
+        Object part = type.cutReader().get().read(row, cut.size() + 1);
+        if (part == null) {
+          return new ArrayList<>();
+        }
+        cut.add(part);
+      }
+      return cut;
+    } catch (SQLException | UnreadableValueException e) {
+      // The task that reads this row will report it, with its table, key and column.
+      return new ArrayList<>();
+    }
+  }
+
+  private String sql(String body) {
+    return query.withBody(body).where(SelectQuery.ALL_ROWS);
+  }
+}

@@ -1,0 +1,69 @@
+package io.lobferry.database.read;
+
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.Session;
+import io.lobferry.database.query.SelectQuery;
+import io.lobferry.database.types.SourceColumn;
+import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A database that we only read. Its sessions never commit. */
+public final class SourceDatabase implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Named as in CDAP's stock plugins. Db2 calls these UR, CS, RS and RR. */
+  public enum Isolation {
+    TRANSACTION_READ_UNCOMMITTED(Connection.TRANSACTION_READ_UNCOMMITTED),
+    TRANSACTION_READ_COMMITTED(Connection.TRANSACTION_READ_COMMITTED),
+    TRANSACTION_REPEATABLE_READ(Connection.TRANSACTION_REPEATABLE_READ),
+    TRANSACTION_SERIALIZABLE(Connection.TRANSACTION_SERIALIZABLE),
+    /** Leaves the level to the driver. */
+    TRANSACTION_NONE(Connection.TRANSACTION_NONE);
+
+    private final int level;
+
+    Isolation(int level) {
+      this.level = level;
+    }
+  }
+
+  final Endpoint endpoint;
+  final SourceDialect dialect;
+  private final Isolation isolation;
+
+  public SourceDatabase(Endpoint endpoint, SourceDialect dialect, Isolation isolation) {
+    this.endpoint = endpoint;
+    this.dialect = dialect;
+    this.isolation = isolation;
+  }
+
+  Session open(ClassLoader drivers) {
+    Session session = endpoint.open(drivers);
+    try {
+      session.connection().setReadOnly(true);
+      if (isolation != Isolation.TRANSACTION_NONE) {
+        session.connection().setTransactionIsolation(isolation.level);
+      }
+      return session;
+    } catch (SQLException e) {
+      session.close();
+      throw endpoint.failure("set the isolation level", e);
+    }
+  }
+
+  /** A query's columns, without running it. */
+  static List<SourceColumn> describe(Connection connection, SelectQuery query) throws SQLException {
+    try (PreparedStatement statement =
+        connection.prepareStatement(query.where(SelectQuery.ALL_ROWS))) {
+      ResultSetMetaData metadata = statement.getMetaData();
+      if (metadata == null) {
+        throw new SQLException("The statement gives no result.");
+      }
+      return SourceColumn.allOf(metadata);
+    }
+  }
+}

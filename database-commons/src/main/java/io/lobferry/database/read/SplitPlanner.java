@@ -1,0 +1,136 @@
+package io.lobferry.database.read;
+
+import static io.lobferry.database.read.SourceSettings.AUTOMATIC;
+import static io.lobferry.database.read.SourceSettings.BOUNDING_QUERY;
+import static io.lobferry.database.read.SourceSettings.SPLIT_BY;
+
+import io.lobferry.database.config.PropertyException;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.query.SelectQuery;
+import io.lobferry.database.split.EvenCuts;
+import io.lobferry.database.split.KeyRange;
+import io.lobferry.database.types.ColumnType;
+import io.lobferry.database.types.KeyScale;
+import io.lobferry.database.types.UnreadableValueException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Chooses how many splits to make, and where their bounds come from. */
+final class SplitPlanner {
+  private static final int MOST_AUTOMATIC_SPLITS = 8;
+  private static final int ROWS_WORTH_A_SPLIT = 100_000;
+  private static final int LOB_ROWS_WORTH_A_SPLIT = 1_000;
+
+  private final ReadPlan plan;
+  private final SourceSettings settings;
+  private final Connection connection;
+  private final SelectQuery query;
+
+  SplitPlanner(ReadPlan plan, Connection connection) {
+    this.plan = plan;
+    this.settings = plan.settings;
+    this.connection = connection;
+    this.query = plan.selection.query();
+  }
+
+  /** The leading split keys that have an order; none if there is to be one split. */
+  List<ColumnType> checkKeys() {
+    List<String> keys = plan.selection.splitKeys;
+    List<ColumnType> ordered = new ArrayList<>();
+    if (keys.isEmpty() || settings.numSplits() == 1) {
+      return ordered;
+    }
+    Projection projection;
+    try {
+      String keysOnly = "SELECT " + String.join(", ", keys) + " " + query.scopeOf(keys);
+      projection = plan.project(connection, query.withBody(keysOnly), () -> {});
+    } catch (SQLException e) {
+      throw plan.database.endpoint.failure("select the split key", e).blaming(SPLIT_BY);
+    }
+    for (Optional<ColumnType> type : projection.types) {
+      if (!type.flatMap(ColumnType::cutReader).isPresent()) {
+        break;
+      }
+      ordered.add(type.get());
+    }
+    if (ordered.isEmpty()) {
+      settings.requireOneSplit(
+          keys.get(0) + " is " + projection.columns.get(0).typeName + ", which has no order.");
+    }
+    return ordered;
+  }
+
+  List<KeyRange> ranges() throws SQLException, IOException {
+    List<ColumnType> types = checkKeys();
+    if (types.isEmpty()) {
+      return Collections.singletonList(KeyRange.everything());
+    }
+    refuseRowsOutsideConditions();
+    List<String> keys = plan.selection.splitKeys.subList(0, types.size());
+    List<String> operands = keys.stream().map(key -> "(" + key + ")").collect(Collectors.toList());
+    int wanted = settings.numSplits();
+    Optional<KeyScale> scale = types.get(0).scale();
+    if (settings.get(BOUNDING_QUERY).isSet() && scale.isPresent()) {
+      int splits = wanted == AUTOMATIC ? MOST_AUTOMATIC_SPLITS : wanted;
+      return KeyRange.between(operands.subList(0, 1), cutsWithinBounds(splits, scale.get()));
+    }
+    QuantileCuts quantiles =
+        new QuantileCuts(connection, query, query.scopeOf(plan.selection.splitKeys), keys, types);
+    long rows = quantiles.count(plan.database.dialect);
+    return KeyRange.between(
+        operands, quantiles.cuts(rows, wanted == AUTOMATIC ? splitsFor(rows) : wanted));
+  }
+
+  private int splitsFor(long rows) throws SQLException {
+    boolean heavy = plan.project(connection, query, () -> {}).hasLargeObjects();
+    long worthwhile = rows / (heavy ? LOB_ROWS_WORTH_A_SPLIT : ROWS_WORTH_A_SPLIT);
+    return (int) Math.max(1, Math.min(MOST_AUTOMATIC_SPLITS, worthwhile));
+  }
+
+  /** Catches what the query's shape does not show, such as an aggregate without GROUP BY. */
+  private void refuseRowsOutsideConditions() throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setMaxRows(1);
+      try (ResultSet rows = statement.executeQuery(query.where("1 = 0"))) {
+        if (rows.next()) {
+          throw new PropertyException(
+              plan.selection.property,
+              "The query gives rows even when $CONDITIONS is false, so each split would repeat them.",
+              "Set numSplits to 1.");
+        }
+      }
+    }
+  }
+
+  private List<List<Object>> cutsWithinBounds(int splits, KeyScale scale) {
+    Setting bounding = settings.get(BOUNDING_QUERY);
+    String remedy = "Select the least and the greatest value of splitBy, or leave it empty.";
+    try (Statement statement = connection.createStatement();
+        ResultSet bounds =
+            statement.executeQuery(SelectQuery.parse(bounding).where(SelectQuery.ALL_ROWS))) {
+      if (bounds.getMetaData().getColumnCount() < 2) {
+        throw bounding.invalid("The bounding query gives only one column.", remedy);
+      }
+      if (!bounds.next()) {
+        return Collections.emptyList();
+      }
+      String least = bounds.getString(1);
+      String greatest = bounds.getString(2);
+      return least == null || greatest == null
+          ? Collections.emptyList()
+          : EvenCuts.between(least, greatest, splits, scale);
+    } catch (NumberFormatException | ArithmeticException | UnreadableValueException e) {
+      throw bounding.invalid("Its values are not finite values of splitBy's type.", remedy);
+    } catch (SQLException e) {
+      throw plan.database.endpoint.failure("run the bounding query", e).blaming(BOUNDING_QUERY);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.lobferry.database.split;
+
+import io.lobferry.database.query.SelectQuery;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The rows of one split, as a predicate with bound parameters. The ranges between any ascending
+ * cuts hold each row exactly once: the outer two are open-ended, and NULL sorts above every value.
+ */
+public final class KeyRange implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final String predicate;
+  private final ArrayList<Object> parameters = new ArrayList<>();
+
+  /** An empty bound is open. */
+  private KeyRange(List<String> keys, List<Object> lower, List<Object> upper) {
+    List<String> terms = new ArrayList<>();
+    if (!lower.isEmpty()) {
+      terms.add(atOrAbove(keys, lower, 0, upper.isEmpty()));
+    }
+    if (!upper.isEmpty()) {
+      terms.add(below(keys, upper, 0));
+    }
+    this.predicate = terms.isEmpty() ? SelectQuery.ALL_ROWS : String.join(" AND ", terms);
+  }
+
+  public static KeyRange everything() {
+    return between(Collections.emptyList(), Collections.emptyList()).get(0);
+  }
+
+  /**
+   * Cuts at 40 and 90 give: {@code k < 40}; {@code k >= 40 AND k < 90}; {@code k IS NULL OR k >=
+   * 90}. Each cut has one value for each key.
+   */
+  public static List<KeyRange> between(List<String> keys, List<List<Object>> cuts) {
+    List<KeyRange> ranges = new ArrayList<>();
+    List<Object> lower = Collections.emptyList();
+    for (List<Object> cut : cuts) {
+      ranges.add(new KeyRange(keys, lower, cut));
+      lower = cut;
+    }
+    ranges.add(new KeyRange(keys, lower, Collections.emptyList()));
+    return ranges;
+  }
+
+  public String predicate() {
+    return predicate;
+  }
+
+  public List<Object> parameters() {
+    return Collections.unmodifiableList(parameters);
+  }
+
+  /** (a, b) below (x, y) is {@code a <= x AND (a < x OR b < y)}, which an index on a can serve. */
+  private String below(List<String> keys, List<Object> cut, int part) {
+    String key = keys.get(part);
+    parameters.add(cut.get(part));
+    if (part == keys.size() - 1) {
+      return key + " < ?";
+    }
+    parameters.add(cut.get(part));
+    return key + " <= ? AND (" + key + " < ? OR " + below(keys, cut, part + 1) + ")";
+  }
+
+  /** The exact complement of {@link #below}. An upper bound rules out a NULL first part anyway. */
+  private String atOrAbove(List<String> keys, List<Object> cut, int part, boolean orNull) {
+    String key = keys.get(part);
+    parameters.add(cut.get(part));
+    String test = key + " >= ?";
+    if (part < keys.size() - 1) {
+      parameters.add(cut.get(part));
+      test += " AND (" + key + " > ? OR " + atOrAbove(keys, cut, part + 1, true) + ")";
+    }
+    return orNull ? "(" + key + " IS NULL OR " + test + ")" : test;
+  }
+}

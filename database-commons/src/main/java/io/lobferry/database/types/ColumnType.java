@@ -1,0 +1,101 @@
+package io.lobferry.database.types;
+
+import io.cdap.cdap.api.data.schema.Schema;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that is known about reading one SQL type: its natural schema, the others that it can be asked
+ * for, how to select it, and how to split on it. Built once for a query, by chaining.
+ */
+public final class ColumnType {
+  static final Schema STRING = Schema.of(Schema.Type.STRING);
+  static final Schema BYTES = Schema.of(Schema.Type.BYTES);
+
+  private final Map<String, Function<Schema, ValueReader>> readers = new LinkedHashMap<>();
+  private final Schema natural;
+  private UnaryOperator<String> selection = UnaryOperator.identity();
+  private @Nullable ValueReader cutReader;
+  private @Nullable KeyScale scale;
+  private boolean large;
+
+  /** A reader for the natural schema must be among those added. */
+  ColumnType(Schema natural) {
+    this.natural = natural;
+  }
+
+  ColumnType readAs(Schema schema, ValueReader reader) {
+    return readAsAny(schema, wanted -> reader);
+  }
+
+  /** For a schema with parameters, such as a decimal's scale. */
+  ColumnType readAsAny(Schema kind, Function<Schema, ValueReader> reader) {
+    readers.put(kindOf(kind), reader);
+    return this;
+  }
+
+  ColumnType cutAt(ValueReader reader) {
+    this.cutReader = reader;
+    return this;
+  }
+
+  ColumnType spreadOn(KeyScale keyScale) {
+    this.scale = keyScale;
+    return this;
+  }
+
+  ColumnType large() {
+    this.large = true;
+    return this;
+  }
+
+  /** Has the server convert the column, where the driver's own getters would change it. */
+  public ColumnType selectedAs(UnaryOperator<String> expression) {
+    this.selection = expression;
+    return this;
+  }
+
+  public Schema naturalSchema() {
+    return natural;
+  }
+
+  public Optional<ValueReader> readerFor(Schema wanted) {
+    return Optional.ofNullable(readers.get(kindOf(wanted))).map(reader -> reader.apply(wanted));
+  }
+
+  public Set<String> readableKinds() {
+    return readers.keySet();
+  }
+
+  public String select(String column) {
+    return selection.apply(column);
+  }
+
+  /**
+   * Reads a value to bind as a split's bound, or null for one that might not reach the server as it
+   * left. Empty for a type without an order.
+   */
+  public Optional<ValueReader> cutReader() {
+    return Optional.ofNullable(cutReader);
+  }
+
+  public Optional<KeyScale> scale() {
+    return Optional.ofNullable(scale);
+  }
+
+  public boolean isLargeObject() {
+    return large;
+  }
+
+  /** A schema's name, without its parameters. */
+  public static String kindOf(Schema schema) {
+    Schema.LogicalType logical = schema.getLogicalType();
+    return logical != null ? logical.getToken() : schema.getType().name().toLowerCase(Locale.ROOT);
+  }
+}

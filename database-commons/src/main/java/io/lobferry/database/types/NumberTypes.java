@@ -1,0 +1,164 @@
+package io.lobferry.database.types;
+
+import static io.lobferry.database.types.ColumnType.STRING;
+import static io.lobferry.database.types.UnreadableValueException.needsText;
+
+import io.cdap.cdap.api.data.schema.Schema;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers. Each can be read as any other numeric type, for as long as its values fit exactly. */
+public final class NumberTypes {
+  private static final Schema INT = Schema.of(Schema.Type.INT);
+  private static final Schema LONG = Schema.of(Schema.Type.LONG);
+  private static final Schema FLOAT = Schema.of(Schema.Type.FLOAT);
+  private static final Schema DOUBLE = Schema.of(Schema.Type.DOUBLE);
+  private static final KeyScale WHOLE_NUMBERS =
+      new KeyScale(BigDecimal::new, at -> at.setScale(0, RoundingMode.CEILING).longValueExact());
+
+  private NumberTypes() {}
+
+  public static ColumnType integer() {
+    return whole(INT).readAs(INT, (row, column) -> unlessNull(row.getInt(column), row));
+  }
+
+  public static ColumnType bigint() {
+    return whole(LONG);
+  }
+
+  public static ColumnType decimal(int precision, int scale) {
+    return exact(Schema.decimalOf(precision, scale), ResultSet::getBigDecimal)
+        .cutAt(ResultSet::getBigDecimal)
+        .spreadOn(new KeyScale(BigDecimal::new, at -> at.setScale(scale, RoundingMode.DOWN)));
+  }
+
+  /** Text by default: only text holds 34 digits at any exponent, NaN and the infinities. */
+  public static ColumnType decfloat() {
+    return exact(STRING, (row, column) -> finite(row.getString(column)))
+        .readAs(STRING, ResultSet::getString)
+        .cutAt(
+            (row, column) -> {
+              String text = row.getString(column);
+              return text == null || !isFinite(text) ? null : new BigDecimal(text);
+            });
+  }
+
+  public static ColumnType real() {
+    ValueReader reader = (row, column) -> unlessNull(row.getFloat(column), row);
+    return approximate(FLOAT, reader)
+        .spreadOn(new KeyScale(BigDecimal::new, BigDecimal::floatValue));
+  }
+
+  public static ColumnType doublePrecision() {
+    ValueReader reader = (row, column) -> unlessNull(row.getDouble(column), row);
+    return approximate(DOUBLE, reader)
+        .spreadOn(new KeyScale(BigDecimal::new, BigDecimal::doubleValue));
+  }
+
+  public static ColumnType bool() {
+    Schema schema = Schema.of(Schema.Type.BOOLEAN);
+    ValueReader reader = (row, column) -> unlessNull(row.getBoolean(column), row);
+    return new ColumnType(schema)
+        .readAs(schema, reader)
+        .readAs(STRING, mapped(reader, Object::toString))
+        .cutAt(reader);
+  }
+
+  private static ColumnType whole(Schema natural) {
+    ValueReader asLong = (row, column) -> unlessNull(row.getLong(column), row);
+    return exact(natural, ResultSet::getBigDecimal)
+        .readAs(LONG, asLong)
+        .cutAt(asLong)
+        .spreadOn(WHOLE_NUMBERS);
+  }
+
+  private static ColumnType exact(Schema natural, DecimalGetter getter) {
+    return new ColumnType(natural)
+        .readAs(INT, getter.converted("int", BigDecimal::intValueExact))
+        .readAs(LONG, getter.converted("long", BigDecimal::longValueExact))
+        .readAs(DOUBLE, getter.converted("double", NumberTypes::exactDouble))
+        .readAsAny(
+            Schema.decimalOf(1),
+            wanted ->
+                getter.converted(
+                    "decimal(" + wanted.getPrecision() + "," + wanted.getScale() + ")",
+                    value -> unscaledBytes(value, wanted)))
+        .readAs(STRING, getter.converted("string", BigDecimal::toPlainString));
+  }
+
+  private static ColumnType approximate(Schema natural, ValueReader reader) {
+    return new ColumnType(natural)
+        .readAs(DOUBLE, mapped(reader, value -> ((Number) value).doubleValue()))
+        .readAs(natural, reader)
+        .readAs(STRING, mapped(reader, Object::toString))
+        .cutAt(
+            (row, column) -> {
+              Number value = (Number) reader.read(row, column);
+              return value != null && Double.isFinite(value.doubleValue()) ? value : null;
+            });
+  }
+
+  private static byte[] unscaledBytes(BigDecimal value, Schema wanted) {
+    BigDecimal scaled = value.setScale(wanted.getScale(), RoundingMode.UNNECESSARY);
+    if (scaled.precision() > wanted.getPrecision()) {
+      throw new ArithmeticException();
+    }
+    return scaled.unscaledValue().toByteArray();
+  }
+
+  /** A double stands for a decimal if it prints as that decimal. */
+  private static double exactDouble(BigDecimal value) {
+    double nearest = value.doubleValue();
+    if (Double.isInfinite(nearest)
+        || (BigDecimal.valueOf(nearest).compareTo(value) != 0
+            && new BigDecimal(nearest).compareTo(value) != 0)) {
+      throw new ArithmeticException();
+    }
+    return nearest;
+  }
+
+  private static @Nullable BigDecimal finite(@Nullable String text) {
+    if (text != null && !isFinite(text)) {
+      throw needsText(text, "is not a finite number");
+    }
+    return text == null ? null : new BigDecimal(text);
+  }
+
+  private static boolean isFinite(String text) {
+    return Character.isDigit(text.charAt(text.length() - 1));
+  }
+
+  private static @Nullable Object unlessNull(Object value, ResultSet row) throws SQLException {
+    return row.wasNull() ? null : value;
+  }
+
+  private static ValueReader mapped(ValueReader reader, Function<Object, Object> mapping) {
+    return (row, column) -> {
+      Object value = reader.read(row, column);
+      return value == null ? null : mapping.apply(value);
+    };
+  }
+
+  @FunctionalInterface
+  private interface DecimalGetter {
+    @Nullable BigDecimal get(ResultSet row, int column) throws SQLException;
+
+    default ValueReader converted(String target, Function<BigDecimal, Object> conversion) {
+      return (row, column) -> {
+        BigDecimal value = get(row, column);
+        if (value == null) {
+          return null;
+        }
+        try {
+          return conversion.apply(value);
+        } catch (ArithmeticException e) {
+          throw needsText(value, "does not fit " + target + " exactly");
+        }
+      };
+    }
+  }
+}

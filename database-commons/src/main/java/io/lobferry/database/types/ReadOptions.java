@@ -1,0 +1,40 @@
+package io.lobferry.database.types;
+
+import java.io.Serializable;
+import java.time.ZoneId;
+
+/** The user's choices about how values become fields. */
+public final class ReadOptions implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** What CLOB, DBCLOB and XML columns are read as, unless the output schema says otherwise. */
+  public enum TextLobs {
+    STRING,
+    BYTES
+  }
+
+  final ZoneId zone;
+  final boolean truncateFractions;
+  final TextLobs textLobs;
+  final int lobMemoryLimit;
+  final String spoolDirectory;
+
+  /**
+   * Creates options.
+   *
+   * @param lobMemoryLimit the largest LOB to hold in the heap, in bytes or characters
+   * @param spoolDirectory empty for the task's temporary directory
+   */
+  public ReadOptions(
+      ZoneId zone,
+      boolean truncateFractions,
+      TextLobs textLobs,
+      int lobMemoryLimit,
+      String spoolDirectory) {
+    this.zone = zone;
+    this.truncateFractions = truncateFractions;
+    this.textLobs = textLobs;
+    this.lobMemoryLimit = lobMemoryLimit;
+    this.spoolDirectory = spoolDirectory;
+  }
+}

@@ -1,0 +1,37 @@
+package io.lobferry.database.types;
+
+import io.lobferry.database.sql.Identifier;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One column of a query's result, as the driver describes it. */
+public final class SourceColumn {
+  public final String label;
+  public final int jdbcType;
+  public final String typeName;
+  public final String className;
+  public final int precision;
+  public final int scale;
+  public final boolean nullable;
+
+  private SourceColumn(ResultSetMetaData metadata, int index) throws SQLException {
+    // The label, since jcc gives the base column as the name even when there is an alias.
+    this.label = Identifier.trimEnd(metadata.getColumnLabel(index));
+    this.jdbcType = metadata.getColumnType(index);
+    this.typeName = String.valueOf(metadata.getColumnTypeName(index));
+    this.className = String.valueOf(metadata.getColumnClassName(index));
+    this.precision = metadata.getPrecision(index);
+    this.scale = metadata.getScale(index);
+    this.nullable = metadata.isNullable(index) != ResultSetMetaData.columnNoNulls;
+  }
+
+  public static List<SourceColumn> allOf(ResultSetMetaData metadata) throws SQLException {
+    List<SourceColumn> columns = new ArrayList<>();
+    for (int index = 1; index <= metadata.getColumnCount(); index++) {
+      columns.add(new SourceColumn(metadata, index));
+    }
+    return columns;
+  }
+}

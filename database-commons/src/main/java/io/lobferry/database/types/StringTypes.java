@@ -1,0 +1,35 @@
+package io.lobferry.database.types;
+
+import static io.lobferry.database.types.ColumnType.BYTES;
+import static io.lobferry.database.types.ColumnType.STRING;
+
+import java.sql.ResultSet;
+
+/** Character and binary strings that are short enough to come with their row. Padding is kept. */
+public final class StringTypes {
+  private static final char REPLACEMENT = 0xFFFD;
+  private static final char SUBSTITUTE = 0x1A;
+
+  private StringTypes() {}
+
+  public static ColumnType text() {
+    return new ColumnType(STRING)
+        .readAs(STRING, ResultSet::getString)
+        .cutAt(
+            (row, column) -> {
+              // What a code page conversion has replaced would sort elsewhere on the way back.
+              String text = row.getString(column);
+              return text == null || text.indexOf(REPLACEMENT) >= 0 || text.indexOf(SUBSTITUTE) >= 0
+                  ? null
+                  : text;
+            });
+  }
+
+  public static ColumnType binary() {
+    return unorderedBinary().cutAt(ResultSet::getBytes);
+  }
+
+  public static ColumnType unorderedBinary() {
+    return new ColumnType(BYTES).readAs(BYTES, ResultSet::getBytes);
+  }
+}

@@ -1,0 +1,56 @@
+package io.lobferry.db2;
+
+import io.cdap.cdap.api.annotation.Description;
+import io.cdap.cdap.api.annotation.Macro;
+import io.cdap.cdap.api.annotation.Metadata;
+import io.cdap.cdap.api.annotation.MetadataProperty;
+import io.cdap.cdap.api.annotation.Name;
+import io.cdap.cdap.api.annotation.Plugin;
+import io.cdap.cdap.etl.api.batch.BatchSource;
+import io.cdap.cdap.etl.api.connector.Connector;
+import io.lobferry.database.cdap.DatabaseConnectionConfig;
+import io.lobferry.database.cdap.DatabaseSource;
+import io.lobferry.database.cdap.DatabaseSourceConfig;
+import io.lobferry.database.db2.Db2Dialect;
+import javax.annotation.Nullable;
+
+/** The Db2 batch source. */
+@Plugin(type = BatchSource.PLUGIN_TYPE)
+@Name(Db2Connector.NAME)
+@Description("Reads a Db2 table or query in parallel, with LOBs of up to 2 GiB.")
+@Metadata(properties = @MetadataProperty(key = Connector.PLUGIN_TYPE, value = Db2Connector.NAME))
+public final class Db2Source extends DatabaseSource {
+  private final Config config;
+
+  public Db2Source(Config config) {
+    super(new Db2Dialect(), Db2InputFormat.class);
+    this.config = config;
+  }
+
+  @Override
+  protected Config config() {
+    return config;
+  }
+
+  /** The shared source properties, and a Db2 connection. */
+  public static final class Config extends DatabaseSourceConfig {
+    private static final long serialVersionUID = 1L;
+
+    @Name("useConnection")
+    @Description(Db2ConnectionConfig.USE_CONNECTION_HELP)
+    @Nullable
+    String useConnection;
+
+    @Name("connection")
+    @Description(Db2ConnectionConfig.CONNECTION_HELP)
+    @Macro
+    @Nullable
+    private Db2ConnectionConfig connection;
+
+    @Override
+    @Nullable
+    protected DatabaseConnectionConfig connection() {
+      return connection;
+    }
+  }
+}
