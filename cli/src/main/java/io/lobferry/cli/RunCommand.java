@@ -1,6 +1,7 @@
 package io.lobferry.cli;
 
 import io.lobferry.cli.cdap.CdapClient;
+import io.lobferry.cli.cdap.Deployment;
 import io.lobferry.cli.cdap.Engine;
 import io.lobferry.cli.cdap.Pipeline;
 import io.lobferry.cli.cdap.Run;
@@ -32,6 +33,8 @@ final class RunCommand extends Subcommand {
   @ArgGroup(exclusive = false)
   @Nullable CdapOptions cdap;
 
+  private @Nullable Run active;
+
   @Override
   void run() {
     Pipeline pipeline = Pipeline.read(file);
@@ -40,27 +43,39 @@ final class RunCommand extends Subcommand {
     }
     CdapClient client = cdap == null ? BackgroundSandbox.running().cdap() : cdap.client();
     progress("Deploying " + pipeline.name() + "...");
-    Run run = client.deploy(pipeline, this::progress).start(arguments);
+    Deployment deployment = client.deploy(pipeline, this::progress);
 
-    Thread stopper = new Thread(() -> stop(run));
-    Runtime.getRuntime().addShutdownHook(stopper);
-    String status = run.await(this::progress);
+    Runtime.getRuntime().addShutdownHook(new Thread(this::stopActiveRun));
+    Run run = start(deployment);
+    String status;
     try {
-      Runtime.getRuntime().removeShutdownHook(stopper);
-    } catch (IllegalStateException interrupted) {
-      // The stopper ended the run, and says so.
-      return;
+      status = run.await(this::progress);
+    } finally {
+      forgetActiveRun();
     }
     run.requireCompleted();
     result(status + "\t" + pipeline.name() + "\t" + run.id());
   }
 
-  private void stop(Run run) {
+  /** Holds the lock, so that Ctrl-C during the call waits for the run's id and then stops it. */
+  private synchronized Run start(Deployment deployment) {
+    active = deployment.start(arguments);
+    return active;
+  }
+
+  private synchronized void forgetActiveRun() {
+    active = null;
+  }
+
+  private synchronized void stopActiveRun() {
+    if (active == null) {
+      return;
+    }
     try {
       progress("Stopping the run...");
-      progress("The run ended " + run.stop() + ".");
+      progress("The run ended " + active.stop() + ".");
     } catch (Failure e) {
-      progress("Run " + run.id() + " may still be going. " + e.getMessage());
+      progress("Run " + active.id() + " may still be going. " + e.getMessage());
     }
   }
 }
