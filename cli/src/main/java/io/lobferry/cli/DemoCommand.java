@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.apache.commons.io.FileUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -43,8 +42,12 @@ final class DemoCommand extends Subcommand {
   }
 
   /** Ctrl-C skips the sandbox's own close. */
-  private static void clearAway(Path folder) {
+  private void clearAway(Path folder) {
     Sandbox.killServersOf(ProcessHandle.current());
-    FileUtils.deleteQuietly(folder.toFile());
+    try {
+      Sandbox.delete(folder);
+    } catch (IOException e) {
+      progress("Could not delete " + folder + ": " + e);
+    }
   }
 }

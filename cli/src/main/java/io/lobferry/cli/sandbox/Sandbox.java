@@ -33,6 +33,7 @@ import org.apache.commons.io.FileUtils;
  */
 public final class Sandbox implements AutoCloseable {
   private static final String CONTAINER = "lake";
+  private static final String CDAP_HOME = "cdap";
 
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
   private final CdapServer server;
@@ -50,12 +51,12 @@ public final class Sandbox implements AutoCloseable {
   public Sandbox(Path folder, List<String> cdapJvmOptions, Consumer<String> progress)
       throws IOException, SQLException {
     try {
-      FileUtils.deleteDirectory(folder.toFile());
+      delete(folder);
       Files.createDirectories(folder);
-      own(() -> FileUtils.deleteDirectory(folder.toFile()));
+      own(() -> delete(folder));
 
       progress.accept("Starting CDAP, two databases and Azurite...");
-      server = own(new CdapServer(folder.toAbsolutePath().resolve("cdap"), cdapJvmOptions));
+      server = own(new CdapServer(cdapHomeIn(folder), cdapJvmOptions));
       source = own(H2Server.start(folder.resolve("source"))).createDatabase("SOURCE");
       target = own(H2Server.start(folder.resolve("target"))).createDatabase("TARGET");
       azurite = own(Azurite.start(folder.resolve("azurite")));
@@ -75,6 +76,26 @@ public final class Sandbox implements AutoCloseable {
     List<ProcessHandle> servers = holder.children().toList();
     holder.descendants().forEach(ProcessHandle::destroyForcibly);
     servers.forEach(server -> server.onExit().join());
+  }
+
+  /** Deletes all that a sandbox in this folder has stored. */
+  public static void delete(Path folder) throws IOException {
+    Path cdapHome = folder.resolve(CDAP_HOME);
+    if (Files.isSymbolicLink(cdapHome)) {
+      FileUtils.deleteDirectory(Files.readSymbolicLink(cdapHome).toFile());
+    }
+    FileUtils.deleteDirectory(folder.toFile());
+  }
+
+  /** CDAP makes URIs of its paths without escaping them, so it cannot live under "My Projects". */
+  private static Path cdapHomeIn(Path folder) throws IOException {
+    Path home = folder.toRealPath().resolve(CDAP_HOME);
+    if (home.toString().matches("[\\w./-]+")) {
+      return home;
+    }
+    Path elsewhere = Files.createTempDirectory("lobferry-cdap");
+    Files.createSymbolicLink(home, elsewhere);
+    return elsewhere;
   }
 
   private <T extends AutoCloseable> T own(T part) {

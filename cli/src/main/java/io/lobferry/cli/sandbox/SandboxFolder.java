@@ -12,7 +12,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The files through which the background sandbox and the commands find each other. */
@@ -77,6 +76,6 @@ final class SandboxFolder {
 
   void clear() throws IOException {
     Files.deleteIfExists(stateFile());
-    FileUtils.deleteDirectory(data().toFile());
+    Sandbox.delete(data());
   }
 }
