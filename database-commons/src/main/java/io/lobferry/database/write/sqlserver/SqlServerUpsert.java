@@ -123,25 +123,29 @@ final class SqlServerUpsert implements BatchWriter {
         sameKey);
   }
 
-  /** The first test finds the index; the second tells look-alikes apart. */
+  /** The first test finds the index; the others tell look-alikes apart. */
   private String matches(Column key) {
     String equal = stored(key) + " = " + staged(key);
-    return isPaddedInComparisons(key)
-        ? equal + " AND " + exact(key, stored(key)) + " = " + exact(key, staged(key))
-        : equal;
+    if (!isPaddedInComparisons(key)) {
+      return equal;
+    }
+    return String.format(
+        "%1$s AND %2$s = %3$s AND DATALENGTH(%2$s) = DATALENGTH(%3$s)",
+        equal, bytesOf(key, stored(key)), bytesOf(key, staged(key)));
   }
 
-  /**
-   * Every collation ignores trailing blanks, and binary comparison ignores trailing zero bytes, so
-   * text is compared as its bytes with a mark after them.
-   */
+  /** Every collation ignores trailing blanks, and even bytes compare without trailing zeros. */
   private static String exact(Column column, String value) {
-    if (!isPaddedInComparisons(column)) {
-      return value;
-    }
-    return column.type().kind() == Kind.TEXT
-        ? "CAST(CAST(" + value + " AS nvarchar(max)) + N'.' AS varbinary(max))"
-        : "CAST(" + value + " AS varbinary(max)) + 0x01";
+    return isPaddedInComparisons(column)
+        ? String.format("%1$s, DATALENGTH(%1$s)", bytesOf(column, value))
+        : value;
+  }
+
+  private static String bytesOf(Column column, String value) {
+    boolean text = column.type().kind() == Kind.TEXT;
+    return "CAST("
+        + (text ? "CAST(" + value + " AS nvarchar(max))" : value)
+        + " AS varbinary(max))";
   }
 
   private static boolean isPaddedInComparisons(Column column) {

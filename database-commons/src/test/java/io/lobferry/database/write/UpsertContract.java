@@ -1,0 +1,318 @@
+package io.lobferry.database.write;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assume.assumeTrue;
+
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.config.PropertyException;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.connect.DatabaseException;
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.sql.Identifier;
+import io.lobferry.testkit.FaultProxy;
+import io.lobferry.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.junit.Test;
+
+/** What an upsert promises on every database. Each server's suite extends it. */
+public abstract class UpsertContract extends ValueContract {
+  private static final String KEYED = "id INTEGER NOT NULL PRIMARY KEY, path VARCHAR(20)";
+
+  boolean locksWithoutAKey() {
+    return true;
+  }
+
+  /** Whether a unique index takes 'a' and 'a ' for one key. */
+  boolean padsKeys() {
+    return false;
+  }
+
+  /** Makes every UPDATE of the table's {@code path} change {@code touched}. */
+  abstract void createTableThatNotesUpdates() throws SQLException;
+
+  @Test
+  public void insertsUpdatesAndClears() throws SQLException {
+    upsert(ID_AND_PATH, row(1, "a"), row(2, "b"), row(3, null));
+    upsert(ID_AND_PATH, row(2, null), row(3, "c"), row(4, "d"));
+
+    assertRows("SELECT id, path FROM %s", "1|a", "2|null", "3|c", "4|d");
+  }
+
+  @Test
+  public void tableWithoutAKeyKeepsItsIdentityAndOtherColumns() throws SQLException {
+    create(
+        "n "
+            + identity()
+            + ", id INTEGER, path VARCHAR(9) DEFAULT 'x', note CHAR(3) DEFAULT 'new'");
+    upsert(ID_AND_PATH, row(7, "a"));
+    execute("UPDATE %s SET note = 'own'");
+    upsert(ID_AND_PATH, row(7, "b"), row(8, null));
+
+    assertRows("SELECT n, id, path, note FROM %s", "1|7|b|own", "2|8|null|new");
+  }
+
+  @Test
+  public void copiesThatATableAlreadyHasAreAllUpdated() throws SQLException {
+    create("id INTEGER, path VARCHAR(9)");
+    execute("INSERT INTO %s VALUES (1, 'new'), (1, 'old'), (NULL, 'old')");
+    upsert(ID_AND_PATH, row(1, "new"));
+
+    assertRows("SELECT id, path FROM %s", "1|new", "1|new", "null|old");
+  }
+
+  @Test
+  public void unchangedRowsAreNotRewritten() throws SQLException {
+    createTableThatNotesUpdates();
+    upsert(ID_AND_PATH, row(1, "a"), row(2, null), row(3, "c"));
+    upsert(ID_AND_PATH, row(1, "a"), row(2, null), row(3, "C"));
+
+    assertRows("SELECT id FROM %s WHERE touched IS NOT NULL", "3");
+  }
+
+  @Test
+  public void rowsOfKeysAloneAreInsertedOnce() throws SQLException {
+    upsert(List.of(ID), row(1));
+    upsert(List.of(ID), row(1), row(2));
+
+    assertRows("SELECT id FROM %s", "1", "2");
+  }
+
+  @Test
+  public void severalBatchesOfNewAndKnownKeysConverge() throws SQLException {
+    int batch = target(database()).dialect().rowsPerBatch();
+    create(KEYED);
+    upsert(ID_AND_PATH, numbered(2 * batch + 5, 2 * batch + 9, "old"));
+    upsert(ID_AND_PATH, numbered(0, 3 * batch + 1, "new"));
+
+    assertRows("SELECT COUNT(*) FROM %s WHERE path LIKE 'new%'", String.valueOf(3 * batch + 1));
+    assertRows("SELECT id FROM %s WHERE path NOT LIKE 'new%'");
+  }
+
+  @Test
+  public void lookAlikeKeysStayDistinctInACreatedTable() throws SQLException {
+    List<InputField> fields = List.of(NAME, PATH);
+    upsert(fields, row("e", "1"), row("E", "2"), row("é", "3"), row("e\u0301", "4"));
+    upsert(fields, row("E", "5"));
+    assertRows("SELECT name, path FROM %s", "e|1", "E|5", "é|3", "e\u0301|4");
+
+    if (padsKeys()) {
+      assertFails(() -> upsert(fields, row("e ", "6")), table, "name = 'e '");
+      assertRows("SELECT path FROM %s WHERE name = 'e'", "1");
+    } else {
+      upsert(fields, row("e ", "6"));
+      assertRows("SELECT COUNT(*) FROM %s", "5");
+    }
+  }
+
+  @Test
+  public void lookAlikeKeysStayDistinctWithoutAConstraint() throws SQLException {
+    create("name VARCHAR(9), path VARCHAR(9)");
+    List<InputField> fields = List.of(NAME, PATH);
+    upsert(fields, row("e", "1"), row("E", "2"), row("e ", "3"), row("e_", "4"));
+    upsert(fields, row("é", "5"), row("e  ", "6"), row("e ", "7"), row("e_", "8"));
+    upsert(fields, row("e", "9"));
+
+    assertRows("SELECT name, path FROM %s", "e|9", "E|2", "e |7", "e_|8", "é|5", "e  |6");
+  }
+
+  @Test
+  public void keysThatAFixedColumnWouldMergeAreRefused() throws SQLException {
+    create("name CHAR(3), path VARCHAR(9)");
+
+    assertFails(() -> upsert(List.of(NAME, PATH), row("a", "1"), row("a ", "1")), "Two different");
+  }
+
+  @Test
+  public void aNullKeyIsRefused() {
+    assertFails(
+        () -> upsert(List.of(ID, NAME), row(1, null)),
+        table,
+        "(id = 1, name = NULL)",
+        "column name");
+  }
+
+  @Test
+  public void twoRowsWithOneKeyFailButARepeatDoesNot() throws SQLException {
+    try (Upserter rows = destination().open(ID_AND_PATH, DRIVERS)) {
+      rows.write(row(1, "a"));
+      rows.write(row(1, "a"));
+      rows.flush();
+      assertFails(() -> rows.write(row(1, "b")), "Two different rows", table, "(id = 1)");
+    }
+    assertRows("SELECT id, path FROM %s", "1|a");
+  }
+
+  @Test
+  public void aRowThatTheServerRefusesIsNamed() throws SQLException {
+    create("id INTEGER CHECK (id <> 37), path VARCHAR(20)");
+    try (Upserter rows = destination().open(ID_AND_PATH, DRIVERS)) {
+      Arrays.stream(numbered(0, 50, "p")).forEach(rows::write);
+      assertFails(rows::flush, table, "(id = 37)");
+      assertFails(rows::flush, table, "(id = 37)");
+    }
+    // A driver that goes on after a failed row must leave nothing of that batch.
+    assertRows("SELECT COUNT(*), MAX(id) FROM %s", "37|36");
+  }
+
+  @Test
+  public void racingTasksCreateOneTableAndOneRowForEachKey() throws Exception {
+    race(() -> upsert(ID_AND_PATH, numbered(0, 200, "p")));
+
+    assertRows("SELECT COUNT(*), COUNT(DISTINCT id) FROM %s", "200|200");
+  }
+
+  @Test
+  public void racingTasksDoNotDuplicateWithoutAKey() throws Exception {
+    assumeTrue(locksWithoutAKey());
+    create("id INTEGER, path VARCHAR(20)");
+    CyclicBarrier together = new CyclicBarrier(3);
+    race(
+        () -> {
+          try (Upserter rows = destination().open(ID_AND_PATH, DRIVERS)) {
+            for (int round = 0; round < 5; round++) {
+              Arrays.stream(numbered(round * 50, round * 50 + 50, "p")).forEach(rows::write);
+              await(together);
+              rows.flush();
+            }
+          }
+        });
+
+    assertRows("SELECT COUNT(*), COUNT(DISTINCT id) FROM %s", "250|250");
+  }
+
+  @Test
+  public void aLostConnectionIsRetriedWithoutDuplicates() throws Exception {
+    create("id INTEGER, path VARCHAR(20)");
+    try (FaultProxy proxy = FaultProxy.start(database().port());
+        Upserter rows = destination(viaLoopback(proxy)).open(ID_AND_PATH, DRIVERS)) {
+      flushTen(rows, 0);
+      long before = proxy.requestBytes();
+      flushTen(rows, 10);
+      long bytesPerBatch = proxy.requestBytes() - before;
+
+      proxy.failAfter(bytesPerBatch / 2, FaultProxy.Fault.RESET);
+      flushTen(rows, 20);
+      // The last bytes of a batch are its commit, whose outcome the client then does not know.
+      proxy.failAfter(bytesPerBatch - 1, FaultProxy.Fault.DROP_REPLY);
+      flushTen(rows, 30);
+      flushTen(rows, 40);
+      assertEquals(2, proxy.faults());
+    }
+    assertRows("SELECT COUNT(*), COUNT(DISTINCT id) FROM %s", "50|50");
+  }
+
+  @Test
+  public void mismatchesAreAllReportedAndValidationWritesNothing() throws SQLException {
+    destination().check(ID_AND_PATH);
+    Destination mustExist = Destination.existing(target(database()), Setting.of("to", table));
+    assertEquals("to", ((PropertyException) assertFails(mustExist::check, table)).property());
+
+    create(
+        "n " + identity() + ", id DATE, owner CHAR(3) NOT NULL, kind INTEGER DEFAULT 1 NOT NULL");
+    List<InputField> fields =
+        List.of(ID, PATH, InputField.of("n", ValueType.INT), field(ValueType.INT).asOptional());
+    LobferryException failure =
+        assertFails(
+            () -> mustExist.check(fields),
+            "Field 'id' has the type int",
+            "Field 'path' has no column",
+            "goes to n, which the database generates",
+            "Column owner is NOT NULL");
+    assertFalse(failure.getMessage(), failure.getMessage().matches("(?i).*('v'|Column kind).*"));
+  }
+
+  @Test
+  public void createdNamesAreFoldedAndQuoted() throws SQLException {
+    String awkward = "a \"b\" [c] #%s?";
+    upsert(
+        List.of(
+            InputField.of("PK_Db2", ValueType.INT).asKey(),
+            InputField.of("Order", ValueType.INT),
+            InputField.of(awkward, ValueType.STRING)),
+        row(1, 2, "x"));
+
+    try (Connection connection = database().connect()) {
+      Catalog catalog = new Catalog(connection);
+      String order = catalog.quote(catalog.fold(Identifier.bare("Order")));
+      assertRows("SELECT PK_Db2, " + order + " FROM %s", "1|2");
+    }
+    assertRows("SELECT * FROM %s", "1|2|x");
+  }
+
+  @Test
+  public void aNameOverTheLimitIsRefused() {
+    String name = "n".repeat(300);
+
+    assertFails(
+        () -> upsert(List.of(ID, InputField.of(name, ValueType.INT)), row(1, 1)), "n".repeat(40));
+  }
+
+  @Test
+  public void createdColumnsHoldLongKeysAndPaths() throws SQLException {
+    String key = "k".repeat(700);
+    String path = "p".repeat(2000);
+    InputField column = InputField.of("lob_column", ValueType.STRING).withLength(128).asKey();
+    upsert(List.of(NAME, column, PATH.withLength(2000)), row(key, "c".repeat(128), path));
+
+    assertRows("SELECT name, path FROM %s", key + "|" + path);
+  }
+
+  void assertBlames(String property, TestDatabase wrong) {
+    LobferryException failure = assertFails(target(wrong)::test, "Could not connect");
+    assertEquals(failure.getMessage(), property, ((DatabaseException) failure).property());
+    assertFalse(failure.getMessage().contains(wrong.password()));
+  }
+
+  TestDatabase login(String name, String password) {
+    TestDatabase right = database();
+    return new TestDatabase(
+        right.driver(), right.scheme(), right.host(), right.port(), name, right.user(), password);
+  }
+
+  TestDatabase behindAClosedPort() throws Exception {
+    try (FaultProxy closing = FaultProxy.start(database().port())) {
+      return viaLoopback(closing);
+    }
+  }
+
+  TestDatabase viaLoopback(FaultProxy proxy) {
+    assumeTrue("The proxy reaches loopback only.", database().host().equals("127.0.0.1"));
+    return database().via(proxy.port());
+  }
+
+  private static void flushTen(Upserter rows, int from) {
+    Arrays.stream(numbered(from, from + 10, "p")).forEach(rows::write);
+    rows.flush();
+  }
+
+  private static void race(Runnable task) throws Exception {
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    List<Callable<Object>> tasks = Collections.nCopies(3, Executors.callable(task));
+    try {
+      for (Future<Object> outcome : threads.invokeAll(tasks)) {
+        outcome.get();
+      }
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private static void await(CyclicBarrier barrier) {
+    try {
+      barrier.await(2, TimeUnit.MINUTES);
+    } catch (Exception e) {
+      throw new AssertionError(e);
+    }
+  }
+}
