@@ -1,0 +1,23 @@
+package io.lobferry.azure;
+
+import io.netty.buffer.ByteBufUtil;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** The digests that every JVM has. */
+public final class Digests {
+  private Digests() {}
+
+  public static MessageDigest named(String algorithm) {
+    try {
+      return MessageDigest.getInstance(algorithm);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Finishes the digest, and gives it in lower-case hex. */
+  public static String hexOf(MessageDigest digest) {
+    return ByteBufUtil.hexDump(digest.digest());
+  }
+}

@@ -1,0 +1,46 @@
+package io.lobferry.azure;
+
+/**
+ * A failure whose message is written for the user. It never has the SDK's exception as its cause,
+ * since that may quote a signed request.
+ */
+public final class StorageException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final boolean aboutCredential;
+  private final String problem;
+  private final String remedy;
+
+  /** Both texts are whole sentences. */
+  public StorageException(String problem, String remedy) {
+    this(false, problem, remedy);
+  }
+
+  private StorageException(boolean aboutCredential, String problem, String remedy) {
+    super(problem + " " + remedy);
+    this.aboutCredential = aboutCredential;
+    this.problem = problem;
+    this.remedy = remedy;
+  }
+
+  public static StorageException ofCredential(String problem, String remedy) {
+    return new StorageException(true, problem, remedy);
+  }
+
+  /** The failure of a thread that was interrupted. */
+  public static StorageException stopped() {
+    return new StorageException("The task was stopped.", "A rerun is safe.");
+  }
+
+  public boolean isAboutCredential() {
+    return aboutCredential;
+  }
+
+  public String problem() {
+    return problem;
+  }
+
+  public String remedy() {
+    return remedy;
+  }
+}

@@ -1,0 +1,135 @@
+package io.lobferry.azure.store;
+
+import com.azure.core.http.HttpPipelineBuilder;
+import com.azure.core.http.policy.AddDatePolicy;
+import com.azure.core.http.policy.UserAgentPolicy;
+import com.azure.core.util.BinaryData;
+import com.azure.storage.blob.BlobContainerAsyncClient;
+import com.azure.storage.blob.BlobServiceClientBuilder;
+import com.azure.storage.blob.models.BlobHttpHeaders;
+import com.azure.storage.blob.models.BlobProperties;
+import com.azure.storage.blob.models.BlobRequestConditions;
+import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
+import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.blob.options.BlockBlobStageBlockOptions;
+import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
+import io.lobferry.azure.Digests;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** The Blob API, which Data Lake Gen2 accounts answer too. */
+final class AzureBlobStore implements BlobStore {
+  private static final List<String> ABSENT = Collections.singletonList("BlobNotFound");
+  private static final List<String> OUTRUN =
+      Arrays.asList("BlobAlreadyExists", "ConditionNotMet", "BlobNotFound", "InvalidBlockList");
+
+  private final String folder;
+  private final Tier tier;
+  private final Requests requests;
+  private final BlobContainerAsyncClient container;
+
+  AzureBlobStore(Location location, Credential credential, Tier tier, Requests requests) {
+    this.folder = location.folder();
+    this.tier = tier;
+    this.requests = requests;
+    // The default pipeline would add request logging, and retries on threads that never end.
+    this.container =
+        new BlobServiceClientBuilder()
+            .endpoint(location.endpoint())
+            .pipeline(
+                new HttpPipelineBuilder()
+                    .httpClient(requests.network())
+                    .policies(
+                        new UserAgentPolicy("lobferry"),
+                        new AddDatePolicy(),
+                        credential.policy(location, requests.network()))
+                    .build())
+            .buildAsyncClient()
+            .getBlobContainerAsyncClient(location.container());
+  }
+
+  @Override
+  public Optional<BlobVersion> find(String name) {
+    return requests.send(blob(name)::getProperties, ABSENT).map(AzureBlobStore::versionOf);
+  }
+
+  @Override
+  public boolean put(
+      String name, ByteBuffer content, Labels labels, @Nullable BlobVersion replacing) {
+    BlockBlobSimpleUploadOptions upload =
+        new BlockBlobSimpleUploadOptions(BinaryData.fromByteBuffer(content.slice()))
+            .setContentMd5(md5(content))
+            .setHeaders(headersOf(labels))
+            .setMetadata(labels.metadata())
+            .setTier(tier.forSdk())
+            .setRequestConditions(onlyOver(replacing));
+    return write(() -> blob(name).uploadWithResponse(upload));
+  }
+
+  @Override
+  public void stage(String name, String blockId, ByteBuffer content) {
+    BlockBlobStageBlockOptions block =
+        new BlockBlobStageBlockOptions(blockId, BinaryData.fromByteBuffer(content.slice()))
+            .setContentMd5(md5(content));
+    requests.send(() -> blob(name).stageBlockWithResponse(block), Collections.emptyList());
+  }
+
+  @Override
+  public boolean commit(
+      String name, List<String> blockIds, Labels labels, @Nullable BlobVersion replacing) {
+    BlockBlobCommitBlockListOptions list =
+        new BlockBlobCommitBlockListOptions(blockIds)
+            .setHeaders(headersOf(labels))
+            .setMetadata(labels.metadata())
+            .setTier(tier.forSdk())
+            .setRequestConditions(onlyOver(replacing));
+    return write(() -> blob(name).commitBlockListWithResponse(list));
+  }
+
+  @Override
+  public boolean relabel(String name, Map<String, String> metadata, BlobVersion replacing) {
+    return write(() -> blob(name).setMetadataWithResponse(metadata, onlyOver(replacing)));
+  }
+
+  @Override
+  public void close() {
+    requests.close();
+  }
+
+  private <T> boolean write(Supplier<Mono<T>> request) {
+    return requests.send(request, OUTRUN).isPresent();
+  }
+
+  private BlockBlobAsyncClient blob(String name) {
+    return container.getBlobAsyncClient(folder + name).getBlockBlobAsyncClient();
+  }
+
+  private static BlobVersion versionOf(BlobProperties blob) {
+    Labels labels = new Labels(String.valueOf(blob.getContentType()), blob.getMetadata());
+    return new BlobVersion(blob.getETag(), blob.getBlobSize(), labels);
+  }
+
+  private static BlobHttpHeaders headersOf(Labels labels) {
+    return new BlobHttpHeaders().setContentType(labels.contentType());
+  }
+
+  private static BlobRequestConditions onlyOver(@Nullable BlobVersion version) {
+    return version == null
+        ? new BlobRequestConditions().setIfNoneMatch("*")
+        : new BlobRequestConditions().setIfMatch(version.etag());
+  }
+
+  private static byte[] md5(ByteBuffer content) {
+    MessageDigest md5 = Digests.named("MD5");
+    md5.update(content.duplicate());
+    return md5.digest();
+  }
+}

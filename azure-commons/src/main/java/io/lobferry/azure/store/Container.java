@@ -1,0 +1,40 @@
+package io.lobferry.azure.store;
+
+import java.io.Serializable;
+import java.time.Duration;
+
+/** A location and the credential that opens it. It travels to the tasks. */
+public final class Container implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Someone is waiting for a check, and a typing error is likelier than an outage. */
+  private static final Duration CHECK_PATIENCE = Duration.ofSeconds(2);
+
+  private final Location location;
+  private final Credential credential;
+
+  public Container(Location location, Credential credential) {
+    this.location = location;
+    this.credential = credential;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  public Container resolve(String subfolder) {
+    return new Container(location.resolve(subfolder), credential);
+  }
+
+  /** Proves the address, the credential and the container by a read, so it writes nothing. */
+  public void check() {
+    try (BlobStore store = open(Tier.DEFAULT, CHECK_PATIENCE)) {
+      store.find("lobferry-connection-check");
+    }
+  }
+
+  /** A request that fails in a way that may pass is tried again for {@code patience}. */
+  public BlobStore open(Tier tier, Duration patience) {
+    return new AzureBlobStore(location, credential, tier, new Requests(location, patience));
+  }
+}

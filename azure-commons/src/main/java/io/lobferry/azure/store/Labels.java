@@ -1,0 +1,22 @@
+package io.lobferry.azure.store;
+
+import java.util.Map;
+
+/** What is stored with a blob's content, in the same atomic write. */
+public final class Labels {
+  private final String contentType;
+  private final Map<String, String> metadata;
+
+  public Labels(String contentType, Map<String, String> metadata) {
+    this.contentType = contentType;
+    this.metadata = metadata;
+  }
+
+  public String contentType() {
+    return contentType;
+  }
+
+  public Map<String, String> metadata() {
+    return metadata;
+  }
+}

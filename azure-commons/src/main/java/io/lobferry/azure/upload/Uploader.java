@@ -1,0 +1,150 @@
+package io.lobferry.azure.upload;
+
+import io.lobferry.azure.StorageException;
+import io.lobferry.azure.store.BlobStore;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+
+/**
+ * One task's uploads: many in flight, within a budget of bytes. One thread submits. After the first
+ * failure nothing more starts, and every call throws it. Idle threads end by themselves.
+ */
+public final class Uploader implements AutoCloseable {
+  private static final long IDLE_SECONDS = 5;
+
+  /** Even an empty value takes a share of the budget, which bounds the queue. */
+  private static final int MOST_QUEUED = 1024;
+
+  private final BlobStore store;
+  private final UploadSettings settings;
+  private final Runnable heartbeat;
+  private final Publisher publisher;
+  private final Semaphore budget;
+  private final ThreadPoolExecutor uploads;
+  private final ThreadPoolExecutor blocks;
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+
+  /** Closes the store when it is closed. {@code heartbeat} runs each second that a call waits. */
+  public Uploader(BlobStore store, UploadSettings settings, Runnable heartbeat) {
+    this.store = store;
+    this.settings = settings;
+    this.heartbeat = heartbeat;
+    this.publisher = new Publisher(store, settings.run);
+    this.budget = new Semaphore(settings.bufferBytes);
+    this.uploads = pool("lobferry-upload", settings.parallelUploads);
+    this.blocks =
+        pool("lobferry-block", Math.max(1, settings.bufferBytes / BlockContent.BLOCK_BYTES));
+  }
+
+  /** Starts an upload once there is room. The caller may reuse its buffer when this returns. */
+  public void submit(Lob lob, Upload upload) {
+    throwAnyFailure();
+    int all = settings.bufferBytes;
+    int share = (int) Math.min(all, Math.max(all / MOST_QUEUED, lob.weight()));
+    boolean tooLargeToCopy = lob.isBorrowed() && share > all / 2;
+    acquire(share);
+    try {
+      Lob own = lob.isBorrowed() && !tooLargeToCopy ? lob.copy() : lob;
+      uploads.execute(() -> run(own, upload, share));
+    } catch (RuntimeException | Error e) {
+      budget.release(share);
+      throw e;
+    }
+    if (tooLargeToCopy) {
+      finish();
+    }
+  }
+
+  /** Waits until no upload is in flight, and throws if any has failed. */
+  public void finish() {
+    acquire(settings.bufferBytes);
+    budget.release(settings.bufferBytes);
+    throwAnyFailure();
+  }
+
+  /** Abandons whatever has not finished. */
+  @Override
+  public void close() {
+    uploads.shutdownNow();
+    // Queued blocks must still run, since an upload waits for them. The closed store fails them.
+    blocks.shutdown();
+    store.close();
+  }
+
+  private void run(Lob lob, Upload upload, int share) {
+    try {
+      if (failure.get() == null) {
+        upload.stored(transfer(lob, upload));
+      }
+    } catch (RuntimeException | Error e) {
+      Throwable cause = e instanceof CompletionException && e.getCause() != null ? e.getCause() : e;
+      failure.compareAndSet(
+          null,
+          cause instanceof StorageException ? upload.failure((StorageException) cause) : cause);
+    } finally {
+      budget.release(share);
+    }
+  }
+
+  private StoredBlob transfer(Lob lob, Upload upload) {
+    Iterator<ByteBuffer> parts = lob.blocks(BlockContent.BLOCK_BYTES);
+    ByteBuffer head = parts.next();
+    String type = upload.contentType().of(lob, head);
+    String name = upload.name() + (settings.addsExtension ? ContentType.extensionOf(type) : "");
+    if (name.length() > settings.longestName) {
+      throw new StorageException(
+          "The blob's name would have "
+              + (name.length() - settings.longestName)
+              + " characters more than Azure's limit of "
+              + UploadSettings.MAX_NAME_LENGTH
+              + ".",
+          "Choose a shorter key, folder or name template.");
+    }
+    Content content =
+        parts.hasNext()
+            ? new BlockContent(store, name, type, lob, blocks)
+            : new WholeContent(store, name, type, head);
+    return publisher.publish(name, content, upload);
+  }
+
+  private void acquire(int bytes) {
+    try {
+      while (!budget.tryAcquire(bytes, 1, TimeUnit.SECONDS)) {
+        heartbeat.run();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw StorageException.stopped();
+    }
+  }
+
+  private void throwAnyFailure() {
+    Throwable first = failure.get();
+    if (first instanceof Error) {
+      throw (Error) first;
+    }
+    if (first != null) {
+      throw (RuntimeException) first;
+    }
+  }
+
+  private static ThreadPoolExecutor pool(String name, int threads) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            new DefaultThreadFactory(name, true));
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}
