@@ -21,6 +21,7 @@ import reactor.netty.resources.ConnectionProvider;
  * The SDK's HTTP client, with threads and sockets that exist only while there is work. Its shared
  * ones would outlive each run's class loader, and Spark never tells a transform that it is done.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the threads and sockets to end.
 final class Network implements HttpClient, AutoCloseable {
   private static final long IDLE_SECONDS = 5;
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
@@ -78,12 +79,8 @@ final class Network implements HttpClient, AutoCloseable {
       throw StorageException.stopped();
     }
     if (resources == null) {
-      Resources started = new Resources(silenceLimit);
-      started
-          .threads
-          .scheduleWithFixedDelay(this::closeIfIdle, 1, 1, TimeUnit.SECONDS)
-          .addListener(cancelled -> started.connections.disposeLater().subscribe());
-      resources = started;
+      resources = new Resources(silenceLimit);
+      resources.threads.scheduleWithFixedDelay(this::closeIfIdle, 1, 1, TimeUnit.SECONDS);
     }
     users++;
   }

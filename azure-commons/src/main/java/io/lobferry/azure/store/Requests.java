@@ -1,5 +1,7 @@
 package io.lobferry.azure.store;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import com.azure.core.exception.ClientAuthenticationException;
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpClient;
@@ -14,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
@@ -39,7 +40,8 @@ final class Requests implements AutoCloseable {
   Requests(Location location, Duration patience) {
     this.location = location;
     this.patience = patience;
-    long seconds = Math.max(SHORTEST_SILENCE_SECONDS, patience.getSeconds() / 2);
+    long seconds =
+        Math.max(SHORTEST_SILENCE_SECONDS, MILLISECONDS.toSeconds(patience.toMillis()) / 2);
     this.silence = Duration.ofSeconds(Math.min(LONGEST_SILENCE_SECONDS, seconds));
     this.network = new Network(silence);
   }
@@ -60,8 +62,7 @@ final class Requests implements AutoCloseable {
       try {
         Throwable error;
         try {
-          return Optional.of(
-              reply.get(silence.getSeconds() * SILENCES_PER_ATTEMPT, TimeUnit.SECONDS));
+          return Optional.of(reply.get(silence.toMillis() * SILENCES_PER_ATTEMPT, MILLISECONDS));
         } catch (ExecutionException e) {
           error = e.getCause() == null ? e : e.getCause();
         } catch (TimeoutException e) {
@@ -129,7 +130,9 @@ final class Requests implements AutoCloseable {
     return new StorageException(
         location.containerUrl() + " answered " + answer + ".",
         mayPass(error)
-            ? "It stayed busy or broken for " + patience.getSeconds() + " s. A rerun is safe."
+            ? "It stayed busy or broken for "
+                + MILLISECONDS.toSeconds(patience.toMillis())
+                + " s. A rerun is safe."
             : "Check the location, and the account's settings.");
   }
 

@@ -125,7 +125,8 @@ public final class Uploader implements AutoCloseable {
     }
   }
 
-  private void throwAnyFailure() {
+  /** For a caller that waits on something else meanwhile. */
+  public void throwAnyFailure() {
     Throwable first = failure.get();
     if (first instanceof Error) {
       throw (Error) first;

@@ -1,5 +1,6 @@
 package io.lobferry.database.config;
 
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -13,7 +14,9 @@ import org.jspecify.annotations.Nullable;
  * because CDAP's own conversion refuses an empty or padded number and reads a misspelt flag as
  * false.
  */
-public final class Setting {
+public final class Setting implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final String name;
   private final String value;
 

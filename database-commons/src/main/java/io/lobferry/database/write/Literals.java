@@ -6,12 +6,12 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a value in a message: short, on one line, and with its blanks visible. */
-final class Literals {
+public final class Literals {
   private static final int MOST_CHARACTERS = 200;
 
   private Literals() {}
 
-  static String of(@Nullable Object value) {
+  public static String of(@Nullable Object value) {
     if (value == null) {
       return "NULL";
     }

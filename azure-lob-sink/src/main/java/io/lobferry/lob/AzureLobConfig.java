@@ -1,0 +1,91 @@
+package io.lobferry.lob;
+
+import io.cdap.cdap.api.annotation.Description;
+import io.cdap.cdap.api.annotation.Macro;
+import io.cdap.cdap.api.annotation.Name;
+import io.lobferry.database.cdap.Lineage;
+import io.lobferry.database.cdap.TargetConnectionConfig;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.write.Destination;
+import io.lobferry.database.write.Target;
+import io.lobferry.lob.task.MetadataTable;
+import javax.annotation.Nullable;
+
+/** The properties of {@link AzureLobSink}. */
+public final class AzureLobConfig extends UploadConfig {
+  private static final long serialVersionUID = 1L;
+
+  static final String REFERENCE_NAME = "referenceName";
+  static final String METADATA_TABLE = "metadataTable";
+  static final String CREATE_TABLE = "createTable";
+  static final String COLUMN_MAPPING = "columnMapping";
+  static final String METADATA_CONNECTION = "metadataConnection";
+
+  @Name(REFERENCE_NAME)
+  @Description(
+      "The name of the blobs in lineage. The metadata table has this name followed by "
+          + ".metadata.")
+  @Macro
+  @Nullable
+  private String referenceName;
+
+  @Name(METADATA_TABLE)
+  @Description(
+      "The table that gets a row for each key and LOB column, as TABLE or SCHEMA.TABLE. If "
+          + "it is empty, only blobs are written.")
+  @Macro
+  @Nullable
+  private String metadataTable;
+
+  @Name(CREATE_TABLE)
+  @Description("Whether to create the metadata table if it is missing. False by default.")
+  @Macro
+  @Nullable
+  private String createTable;
+
+  @Name(COLUMN_MAPPING)
+  @Description(
+      "Pairs of field=column for a metadata table with other column names. The field is one"
+          + " of the standard columns or an input field. An empty column leaves it out.")
+  @Macro
+  @Nullable
+  private String columnMapping;
+
+  @Name("useMetadataConnection")
+  @Description(
+      "Whether to use a saved connection to the metadata table's database in place of its properties.")
+  @Nullable
+  @SuppressWarnings("UnusedVariable") // Only Studio reads it.
+  private String useMetadataConnection;
+
+  @Name(METADATA_CONNECTION)
+  @Description("The saved TargetDatabase connection to use.")
+  @Macro
+  @Nullable
+  private TargetConnectionConfig metadataConnection;
+
+  String referenceName() {
+    return Lineage.referenceName(Setting.of(REFERENCE_NAME, referenceName));
+  }
+
+  boolean writesMetadata() {
+    return containsMacro(METADATA_TABLE) || Setting.of(METADATA_TABLE, metadataTable).isSet();
+  }
+
+  TargetConnectionConfig database() {
+    if (metadataConnection == null) {
+      throw Setting.of(METADATA_CONNECTION, null)
+          .invalid("No database is given.", "Choose one, or leave the metadata table empty.");
+    }
+    return metadataConnection;
+  }
+
+  MetadataTable metadataTable(Target target) {
+    Setting table = Setting.of(METADATA_TABLE, metadataTable);
+    Destination destination =
+        Setting.of(CREATE_TABLE, createTable).flag(false)
+            ? Destination.orNew(target, table)
+            : Destination.existing(target, table);
+    return new MetadataTable(destination, Setting.of(COLUMN_MAPPING, columnMapping));
+  }
+}

@@ -1,0 +1,19 @@
+package io.lobferry.lob;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.lobferry.database.hadoop.DirectOutputFormat;
+import io.lobferry.database.hadoop.JobPlan;
+import io.lobferry.lob.task.SinkPlan;
+import java.io.IOException;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+
+/** The class that Hadoop and Spark load by name, from this bundle's exported package. */
+public final class AzureLobOutputFormat extends DirectOutputFormat<StructuredRecord> {
+  @Override
+  public RecordWriter<NullWritable, StructuredRecord> getRecordWriter(TaskAttemptContext context)
+      throws IOException {
+    return JobPlan.read(context.getConfiguration(), SinkPlan.class).writer(context);
+  }
+}

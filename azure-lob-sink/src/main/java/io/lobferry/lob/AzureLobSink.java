@@ -1,0 +1,124 @@
+package io.lobferry.lob;
+
+import static io.lobferry.lob.AzureLobConfig.COLUMN_MAPPING;
+import static io.lobferry.lob.AzureLobConfig.CREATE_TABLE;
+import static io.lobferry.lob.AzureLobConfig.METADATA_CONNECTION;
+import static io.lobferry.lob.AzureLobConfig.METADATA_TABLE;
+import static io.lobferry.lob.AzureLobConfig.REFERENCE_NAME;
+
+import io.cdap.cdap.api.annotation.Description;
+import io.cdap.cdap.api.annotation.Metadata;
+import io.cdap.cdap.api.annotation.MetadataProperty;
+import io.cdap.cdap.api.annotation.Name;
+import io.cdap.cdap.api.annotation.Plugin;
+import io.cdap.cdap.api.data.batch.Output;
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.cdap.cdap.api.dataset.DatasetManagementException;
+import io.cdap.cdap.api.dataset.lib.KeyValue;
+import io.cdap.cdap.api.lineage.field.EndPoint;
+import io.cdap.cdap.etl.api.Emitter;
+import io.cdap.cdap.etl.api.PipelineConfigurer;
+import io.cdap.cdap.etl.api.batch.BatchSink;
+import io.cdap.cdap.etl.api.batch.BatchSinkContext;
+import io.cdap.cdap.etl.api.connector.Connector;
+import io.cdap.cdap.etl.api.lineage.field.FieldOperation;
+import io.lobferry.database.cdap.Lineage;
+import io.lobferry.database.cdap.Validation;
+import io.lobferry.database.hadoop.JobPlan;
+import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.Target;
+import io.lobferry.lob.task.LobFields;
+import io.lobferry.lob.task.LobLineage;
+import io.lobferry.lob.task.MetadataRows;
+import io.lobferry.lob.task.MetadataTable;
+import io.lobferry.lob.task.SinkPlan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.hadoop.io.NullWritable;
+import org.jspecify.annotations.Nullable;
+
+/** Stores each LOB as a blob, and then records it in a metadata table. */
+@Plugin(type = BatchSink.PLUGIN_TYPE)
+@Name("AzureLob")
+@Description(
+    "Stores each LOB as a blob in Azure Data Lake or Blob Storage, and records its path, length"
+        + " and SHA-256 in a database table.")
+@Metadata(
+    properties = @MetadataProperty(key = Connector.PLUGIN_TYPE, value = AzureStorageConnector.NAME))
+public final class AzureLobSink
+    extends BatchSink<StructuredRecord, NullWritable, StructuredRecord> {
+  private final AzureLobConfig config;
+
+  public AzureLobSink(AzureLobConfig config) {
+    this.config = config;
+  }
+
+  @Override
+  public void configurePipeline(PipelineConfigurer configurer) {
+    Schema input = configurer.getStageConfigurer().getInputSchema();
+    Validation validation =
+        new Validation(config, configurer.getStageConfigurer().getFailureCollector());
+    validation.check(config::referenceName, REFERENCE_NAME);
+    config.validate(validation, input);
+    validation.finish();
+    if (config.writesMetadata()) {
+      validation.check(
+          () -> config.database().register(configurer).ifPresent(t -> check(validation, t, input)),
+          METADATA_CONNECTION);
+    }
+    validation.finish();
+  }
+
+  @Override
+  public void prepareRun(BatchSinkContext context) throws IOException, DatasetManagementException {
+    Schema input = context.getInputSchema();
+    Validation validation = new Validation(config, context.getFailureCollector());
+    config.validate(validation, input);
+    String reference = validation.require(config::referenceName);
+    LobFields lobs = input == null || context.isPreviewEnabled() ? null : config.lobs().in(input);
+    List<FieldOperation> lineage = new ArrayList<>();
+    EndPoint blobs = Lineage.dataset(context, reference, null);
+    if (lobs != null) {
+      lineage.add(LobLineage.ofUpload(lobs, blobs));
+    }
+    MetadataTable table = null;
+    if (config.writesMetadata()) {
+      Target target = validation.require(() -> config.database().load(context));
+      table = validation.require(() -> config.metadataTable(target));
+      if (lobs == null) {
+        validation.check(() -> check(validation, target, input));
+        validation.finish();
+      } else {
+        MetadataRows rows = validation.require(() -> config.metadataTable(target).rowsOf(lobs));
+        Layout layout = validation.require(rows::prepare);
+        EndPoint dataset = Lineage.dataset(context, reference + ".metadata", null);
+        lineage.addAll(LobLineage.ofRows(rows, layout, dataset));
+      }
+    }
+    if (!lineage.isEmpty()) {
+      context.record(lineage);
+    }
+    SinkPlan plan = new SinkPlan(config.plan(UUID.randomUUID().toString()), table);
+    context.addOutput(Output.of(reference, new JobPlan(AzureLobOutputFormat.class, plan)));
+  }
+
+  @Override
+  public void transform(
+      StructuredRecord input, Emitter<KeyValue<NullWritable, StructuredRecord>> emitter) {
+    emitter.emit(new KeyValue<>(NullWritable.get(), input));
+  }
+
+  /** Checks as much of the metadata table as is known, and writes nothing. */
+  private void check(Validation validation, Target target, @Nullable Schema input) {
+    if (!validation.knows(METADATA_TABLE, CREATE_TABLE, COLUMN_MAPPING)) {
+      target.test();
+    } else if (input == null || !config.knowsLobs(validation)) {
+      config.metadataTable(target).check();
+    } else {
+      config.metadataTable(target).rowsOf(config.lobs().in(input)).check();
+    }
+  }
+}

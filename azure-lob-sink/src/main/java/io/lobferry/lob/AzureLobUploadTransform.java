@@ -1,0 +1,98 @@
+package io.lobferry.lob;
+
+import io.cdap.cdap.api.annotation.Description;
+import io.cdap.cdap.api.annotation.Metadata;
+import io.cdap.cdap.api.annotation.MetadataProperty;
+import io.cdap.cdap.api.annotation.Name;
+import io.cdap.cdap.api.annotation.Plugin;
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.cdap.cdap.etl.api.Emitter;
+import io.cdap.cdap.etl.api.PipelineConfigurer;
+import io.cdap.cdap.etl.api.StageConfigurer;
+import io.cdap.cdap.etl.api.StageSubmitterContext;
+import io.cdap.cdap.etl.api.Transform;
+import io.cdap.cdap.etl.api.TransformContext;
+import io.cdap.cdap.etl.api.connector.Connector;
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.cdap.Validation;
+import io.lobferry.lob.task.LobLineage;
+import io.lobferry.lob.task.LobReplacer;
+import io.lobferry.lob.task.Preview;
+import io.lobferry.lob.task.UploadPlan;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Uploads each row's LOBs, and emits the row with a description of each blob in their place. */
+@Plugin(type = Transform.PLUGIN_TYPE)
+@Name("AzureLobUpload")
+@Description(
+    "Stores each LOB as a blob in Azure Data Lake or Blob Storage, and replaces it in the row with"
+        + " the blob's path, id, length, SHA-256 and content type.")
+@Metadata(
+    properties = @MetadataProperty(key = Connector.PLUGIN_TYPE, value = AzureStorageConnector.NAME))
+public final class AzureLobUploadTransform extends Transform<StructuredRecord, StructuredRecord> {
+  private static final String PREVIEW = "preview";
+
+  private final UploadConfig config;
+  private @Nullable LobReplacer replacer;
+
+  public AzureLobUploadTransform(UploadConfig config) {
+    this.config = config;
+  }
+
+  @Override
+  public void configurePipeline(PipelineConfigurer configurer) {
+    StageConfigurer stage = configurer.getStageConfigurer();
+    Schema input = stage.getInputSchema();
+    Validation validation = new Validation(config, stage.getFailureCollector());
+    config.validate(validation, input);
+    validation.finish();
+    stage.setOutputSchema(
+        input != null && config.knowsLobs(validation)
+            ? validation.require(() -> LobReplacer.schemaOf(config.lobs().in(input)))
+            : null);
+  }
+
+  @Override
+  public void prepareRun(StageSubmitterContext context) {
+    Schema input = context.getInputSchema();
+    Validation validation = new Validation(config, context.getFailureCollector());
+    config.validate(validation, input);
+    validation.finish();
+    if (input != null) {
+      context.record(LobLineage.ofReplacement(config.lobs().in(input)));
+    }
+    // An argument is the only way from here to a transform's tasks.
+    String run = Preview.isOn(context) ? PREVIEW : UUID.randomUUID().toString();
+    context.getArguments().set(runArgument(context), run);
+  }
+
+  @Override
+  public void initialize(TransformContext context) throws Exception {
+    super.initialize(context);
+    String run = context.getArguments().get(runArgument(context));
+    if (run == null) {
+      throw new LobferryException("AzureLobUpload works only in batch pipelines.");
+    }
+    UploadPlan plan = config.plan(run);
+    replacer = new LobReplacer(run.equals(PREVIEW) ? plan.rehearse() : plan.start(() -> {}));
+  }
+
+  @Override
+  public void transform(StructuredRecord input, Emitter<StructuredRecord> emitter) {
+    emitter.emit(Objects.requireNonNull(replacer).replace(input));
+  }
+
+  @Override
+  public void destroy() {
+    if (replacer != null) {
+      replacer.close();
+    }
+  }
+
+  private static String runArgument(TransformContext context) {
+    return "lobferry.run." + context.getStageName();
+  }
+}

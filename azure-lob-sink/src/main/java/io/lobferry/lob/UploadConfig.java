@@ -1,0 +1,219 @@
+package io.lobferry.lob;
+
+import io.cdap.cdap.api.annotation.Description;
+import io.cdap.cdap.api.annotation.Macro;
+import io.cdap.cdap.api.annotation.Name;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.cdap.cdap.api.plugin.PluginConfig;
+import io.lobferry.azure.store.Container;
+import io.lobferry.azure.store.Tier;
+import io.lobferry.azure.upload.UploadSettings;
+import io.lobferry.database.cdap.Validation;
+import io.lobferry.database.config.Setting;
+import io.lobferry.lob.task.Blame;
+import io.lobferry.lob.task.LobChoice;
+import io.lobferry.lob.task.UploadPlan;
+import java.time.Duration;
+import javax.annotation.Nullable;
+
+/** The properties of {@link AzureLobUploadTransform}, which the sink has too. */
+public class UploadConfig extends PluginConfig {
+  private static final long serialVersionUID = 1L;
+
+  static final String CONNECTION = "connection";
+  static final String SOURCE_TABLE = "sourceTable";
+  static final String KEY_FIELDS = "keyFields";
+  static final String LOB_FIELDS = "lobFields";
+  static final String FOLDER = "folder";
+  static final String NAME_TEMPLATE = "nameTemplate";
+  static final String CONTENT_TYPE = "contentType";
+  static final String CONTENT_TYPE_FIELD = "contentTypeField";
+  static final String FILE_EXTENSION = "fileExtension";
+  static final String ACCESS_TIER = "accessTier";
+  static final String PARALLEL_UPLOADS = "parallelUploads";
+  static final String BUFFER_MEGABYTES = "bufferMegabytes";
+  static final String RETRY_SECONDS = "retrySeconds";
+
+  @Name("useConnection")
+  @Description(
+      "Whether to use a saved storage connection in place of the location and its credential.")
+  @Nullable
+  @SuppressWarnings("UnusedVariable") // Only Studio reads it.
+  private String useConnection;
+
+  @Name(CONNECTION)
+  @Description("The saved AzureStorage connection to use.")
+  @Macro
+  @Nullable
+  private StorageConfig connection;
+
+  @Name(SOURCE_TABLE)
+  @Description(
+      "The table that the rows come from, as TABLE or SCHEMA.TABLE. It goes into blob "
+          + "names, in upper case unless it is in double quotes.")
+  @Macro
+  @Nullable
+  private String sourceTable;
+
+  @Name(KEY_FIELDS)
+  @Description(
+      "The input fields that identify a row, with commas between them. Their order is part "
+          + "of the blob names.")
+  @Macro
+  @Nullable
+  private String keyFields;
+
+  @Name(LOB_FIELDS)
+  @Description(
+      "The bytes or string fields to upload, with commas between them. Text is stored as "
+          + "UTF-8, and NULL gives no blob.")
+  @Macro
+  @Nullable
+  private String lobFields;
+
+  @Name(FOLDER)
+  @Description("A folder for the blobs, below the location.")
+  @Macro
+  @Nullable
+  private String folder;
+
+  @Name(NAME_TEMPLATE)
+  @Description(
+      "The name of each blob in the folder, made of {table}, {column}, {key} or single key "
+          + "fields in braces, and text. It must use the whole key. By default "
+          + "{table}/{column}/{key}.")
+  @Macro
+  @Nullable
+  private String nameTemplate;
+
+  @Name(CONTENT_TYPE)
+  @Description(
+      "A media type for all blobs, or detect to recognise it from each value's first bytes."
+          + " By default application/octet-stream for bytes and text/plain for strings.")
+  @Macro
+  @Nullable
+  private String contentType;
+
+  @Name(CONTENT_TYPE_FIELD)
+  @Description(
+      "A string field that holds each row's media type. Where it is NULL or blank, the "
+          + "content type property applies.")
+  @Macro
+  @Nullable
+  private String contentTypeField;
+
+  @Name(FILE_EXTENSION)
+  @Description(
+      "Whether to end each name with the usual extension of its content type, or with .bin."
+          + " False by default.")
+  @Macro
+  @Nullable
+  private String fileExtension;
+
+  @Name(ACCESS_TIER)
+  @Description(
+      "The tier of the blobs that are written: default (the account's), hot, cool, cold or "
+          + "archive.")
+  @Macro
+  @Nullable
+  private String accessTier;
+
+  @Name(PARALLEL_UPLOADS)
+  @Description("The most LOBs that one task uploads at once, from 1 to 512. By default 64.")
+  @Macro
+  @Nullable
+  private String parallelUploads;
+
+  @Name(BUFFER_MEGABYTES)
+  @Description(
+      "The most MiB of LOBs that one task keeps in flight, from 8 to 1024. A larger LOB "
+          + "goes alone, in blocks. By default 64.")
+  @Macro
+  @Nullable
+  private String bufferMegabytes;
+
+  @Name(RETRY_SECONDS)
+  @Description(
+      "How long to keep trying a request while the service is busy or unreachable, from 0 "
+          + "to 3600. By default 60.")
+  @Macro
+  @Nullable
+  private String retrySeconds;
+
+  /** Checks as much as is known, and writes nothing. */
+  final void validate(Validation validation, @Nullable Schema input) {
+    validation.check(this::accessTier, ACCESS_TIER);
+    validation.check(this::addsExtension, FILE_EXTENSION);
+    validation.check(this::parallelUploads, PARALLEL_UPLOADS);
+    validation.check(this::bufferBytes, BUFFER_MEGABYTES);
+    validation.check(this::patience, RETRY_SECONDS);
+    if (knowsLobs(validation)) {
+      validation.check(input == null ? () -> lobs().check() : () -> lobs().in(input));
+    }
+    validation.check(
+        () -> {
+          if (storage().isKnown()) {
+            validation.check(this::container, FOLDER);
+            validation.finish();
+            storage().test();
+          }
+        },
+        CONNECTION);
+  }
+
+  final boolean knowsLobs(Validation validation) {
+    return validation.knows(
+        SOURCE_TABLE, KEY_FIELDS, LOB_FIELDS, NAME_TEMPLATE, CONTENT_TYPE, CONTENT_TYPE_FIELD);
+  }
+
+  final LobChoice lobs() {
+    return new LobChoice(
+        Setting.of(SOURCE_TABLE, sourceTable),
+        Setting.of(KEY_FIELDS, keyFields),
+        Setting.of(LOB_FIELDS, lobFields),
+        Setting.of(NAME_TEMPLATE, nameTemplate),
+        Setting.of(CONTENT_TYPE, contentType),
+        Setting.of(CONTENT_TYPE_FIELD, contentTypeField));
+  }
+
+  final UploadPlan plan(String run) {
+    Container container = container();
+    UploadSettings settings =
+        new UploadSettings(
+            run, container.location(), parallelUploads(), bufferBytes(), addsExtension());
+    return new UploadPlan(container, accessTier(), patience(), settings, lobs());
+  }
+
+  private StorageConfig storage() {
+    if (connection == null) {
+      throw Setting.of(CONNECTION, null)
+          .invalid("No storage is given.", "Choose a connection, or fill in a location.");
+    }
+    return connection;
+  }
+
+  private Container container() {
+    Container root = storage().container();
+    return Blame.on(FOLDER, () -> root.resolve(Setting.of(FOLDER, folder).orElse("")));
+  }
+
+  private Tier accessTier() {
+    return Setting.of(ACCESS_TIER, accessTier).choice(Tier.DEFAULT);
+  }
+
+  private boolean addsExtension() {
+    return Setting.of(FILE_EXTENSION, fileExtension).flag(false);
+  }
+
+  private int parallelUploads() {
+    return Setting.of(PARALLEL_UPLOADS, parallelUploads).integer(64, 1, 512);
+  }
+
+  private int bufferBytes() {
+    return Setting.of(BUFFER_MEGABYTES, bufferMegabytes).integer(64, 8, 1024) << 20;
+  }
+
+  private Duration patience() {
+    return Duration.ofSeconds(Setting.of(RETRY_SECONDS, retrySeconds).integer(60, 0, 3600));
+  }
+}

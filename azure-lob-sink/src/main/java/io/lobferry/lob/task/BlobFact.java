@@ -1,0 +1,50 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.azure.store.Location;
+import io.lobferry.azure.upload.ContentType;
+import io.lobferry.azure.upload.StoredBlob;
+import io.lobferry.azure.upload.UploadSettings;
+import org.jspecify.annotations.Nullable;
+
+/** What we record about a blob: a column of the sink's table, and a field of the transform. */
+enum BlobFact {
+  PATH("blob_path", "_path", 2000),
+  ID("blob_id", "_blob_id", UploadSettings.MAX_NAME_LENGTH),
+  LENGTH("blob_length", "_length", 0),
+  SHA256("blob_sha256", "_sha256", 64),
+  CONTENT_TYPE("blob_content_type", "_content_type", ContentType.MAX_LENGTH);
+
+  final String column;
+  final String suffix;
+  final int characters;
+
+  BlobFact(String column, String suffix, int characters) {
+    this.column = column;
+    this.suffix = suffix;
+    this.characters = characters;
+  }
+
+  Schema schema() {
+    return Schema.nullableOf(Schema.of(this == LENGTH ? Schema.Type.LONG : Schema.Type.STRING));
+  }
+
+  /** Null for a NULL LOB, which has no blob. */
+  @Nullable Object of(@Nullable StoredBlob blob, Location folder) {
+    if (blob == null) {
+      return null;
+    }
+    switch (this) {
+      case PATH:
+        return folder.urlOf(blob.name());
+      case ID:
+        return blob.name();
+      case LENGTH:
+        return blob.length();
+      case SHA256:
+        return blob.sha256();
+      default:
+        return blob.contentType();
+    }
+  }
+}

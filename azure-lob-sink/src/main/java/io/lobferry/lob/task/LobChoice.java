@@ -1,0 +1,145 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.azure.name.NameTemplate;
+import io.lobferry.azure.upload.ContentType;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.record.FieldNames;
+import io.lobferry.database.sql.Identifier;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Which fields to upload and how to name them, as the user typed it. */
+public final class LobChoice implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final List<String> table = new ArrayList<>();
+  private final Setting keys;
+  private final Setting lobs;
+  private final Setting template;
+  private final Setting contentType;
+  private final Setting contentTypeField;
+
+  public LobChoice(
+      Setting table,
+      Setting keys,
+      Setting lobs,
+      Setting template,
+      Setting contentType,
+      Setting contentTypeField) {
+    table.required("Enter TABLE or SCHEMA.TABLE.");
+    for (Identifier part : Identifier.path(table)) {
+      String name = Identifier.trimEnd(part.text());
+      this.table.add(part.isQuoted() ? name : name.toUpperCase(Locale.ROOT));
+    }
+    this.keys = keys;
+    this.lobs = lobs;
+    this.template = template;
+    this.contentType = contentType;
+    this.contentTypeField = contentTypeField;
+  }
+
+  /** Checks what can be checked while the input's schema is unknown. */
+  public void check() {
+    List<String> columns =
+        namesIn(keys).stream()
+            .map(key -> FieldNames.columnOf(key.text()))
+            .collect(Collectors.toList());
+    templateFor(columns, namesIn(lobs).size());
+    defaultType();
+  }
+
+  /** The fields of this schema that the user means. */
+  public LobFields in(Schema schema) {
+    List<Schema.Field> keyFields = fieldsIn(keys, schema);
+    List<Schema.Field> lobFields = fieldsIn(lobs, schema);
+    for (Schema.Field key : keyFields) {
+      if (!LobFields.schemaOf(key).getType().isSimpleType() || lobFields.contains(key)) {
+        throw keys.invalid(
+            "'" + key.getName() + "' is a LOB field, or is not a simple value.",
+            "Choose other fields for the key.");
+      }
+    }
+    lobFields.forEach(lob -> requireType(lob, lobs, Schema.Type.BYTES, Schema.Type.STRING));
+    List<String> columns = keyFields.stream().map(LobFields::columnOf).collect(Collectors.toList());
+    return new LobFields(
+        schema,
+        String.join(".", table),
+        keyFields,
+        lobFields,
+        templateFor(columns, lobFields.size()),
+        typesIn(schema));
+  }
+
+  private NameTemplate templateFor(List<String> keyColumns, int lobCount) {
+    Function<String, List<String>> keysMeantBy =
+        name -> Identifier.bare(FieldNames.columnOf(name.replace("\"", ""))).matches(keyColumns);
+    String text = template.orElse(NameTemplate.DEFAULT);
+    return Blame.on(
+        template.name(), () -> NameTemplate.parse(text, table, keyColumns, lobCount, keysMeantBy));
+  }
+
+  private Function<StructuredRecord, ContentType> typesIn(Schema schema) {
+    ContentType fallback = defaultType();
+    if (!contentTypeField.isSet()) {
+      return record -> fallback;
+    }
+    List<Schema.Field> fields = fieldsIn(contentTypeField, schema);
+    if (fields.size() > 1) {
+      throw contentTypeField.invalid("It names several fields.", "Keep one.");
+    }
+    requireType(fields.get(0), contentTypeField, Schema.Type.STRING);
+    String field = fields.get(0).getName();
+    return record -> {
+      String type = Objects.toString(record.get(field), "").trim();
+      return type.isEmpty() ? fallback : ContentType.fixed(type);
+    };
+  }
+
+  private ContentType defaultType() {
+    String type = contentType.orElse("");
+    if (type.isEmpty()) {
+      return ContentType.generic();
+    }
+    return type.equalsIgnoreCase("detect")
+        ? ContentType.detected()
+        : Blame.on(contentType.name(), () -> ContentType.fixed(type));
+  }
+
+  private static List<Identifier> namesIn(Setting setting) {
+    List<Identifier> names = Identifier.list(setting);
+    if (names.isEmpty()) {
+      throw setting.invalid("A value is required.", "List input fields, with commas between them.");
+    }
+    return names;
+  }
+
+  private static List<Schema.Field> fieldsIn(Setting setting, Schema schema) {
+    List<Schema.Field> fields = new ArrayList<>();
+    for (Identifier name : namesIn(setting)) {
+      Schema.Field field = FieldNames.resolve(name, schema, setting);
+      if (fields.contains(field)) {
+        throw setting.invalid("'" + name + "' is listed twice.", "Keep one of the two.");
+      }
+      fields.add(field);
+    }
+    return fields;
+  }
+
+  private static void requireType(Schema.Field field, Setting origin, Schema.Type... allowed) {
+    Schema schema = LobFields.schemaOf(field);
+    if (schema.getLogicalType() != null || !Arrays.asList(allowed).contains(schema.getType())) {
+      String types = Arrays.stream(allowed).map(Enum::name).collect(Collectors.joining(" or "));
+      throw origin.invalid(
+          "'" + field.getName() + "' has the type " + schema.getDisplayName() + ".",
+          "Choose a field of the type " + types.toLowerCase(Locale.ROOT) + ".");
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.azure.StorageException;
+import io.lobferry.azure.name.KeyText;
+import io.lobferry.azure.name.NameTemplate;
+import io.lobferry.azure.upload.ContentType;
+import io.lobferry.azure.upload.Lob;
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.record.FieldNames;
+import io.lobferry.database.sql.Identifier;
+import io.lobferry.database.write.Literals;
+import io.lobferry.database.write.record.RecordRows;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The key and the LOBs in records of one schema. */
+public final class LobFields {
+  final Schema schema;
+  final String table;
+  final List<Schema.Field> keys;
+  final List<Schema.Field> lobs;
+  final List<String> lobColumns;
+  final NameTemplate template;
+  final Function<StructuredRecord, ContentType> contentTypes;
+
+  private final List<Function<StructuredRecord, @Nullable Object>> keyReaders = new ArrayList<>();
+
+  LobFields(
+      Schema schema,
+      String table,
+      List<Schema.Field> keys,
+      List<Schema.Field> lobs,
+      NameTemplate template,
+      Function<StructuredRecord, ContentType> contentTypes) {
+    this.schema = schema;
+    this.table = table;
+    this.keys = keys;
+    this.lobs = lobs;
+    this.lobColumns = lobs.stream().map(LobFields::columnOf).collect(Collectors.toList());
+    this.template = template;
+    this.contentTypes = contentTypes;
+    keys.forEach(key -> keyReaders.add(lastingReaderOf(key)));
+  }
+
+  List<@Nullable Object> keyOf(StructuredRecord record) {
+    List<@Nullable Object> key = new ArrayList<>(keyReaders.size());
+    keyReaders.forEach(reader -> key.add(reader.apply(record)));
+    return key;
+  }
+
+  String nameOf(List<@Nullable Object> key, int lob) {
+    List<String> parts = new ArrayList<>(key.size());
+    for (Object part : key) {
+      if (part == null) {
+        throw new StorageException(
+            "A key with a NULL in it cannot name a blob.",
+            "Choose key fields that are never NULL, or fill them in an earlier stage.");
+      }
+      parts.add(KeyText.of(part));
+    }
+    return template.nameOf(parts, lobColumns.get(lob));
+  }
+
+  @Nullable Lob valueOf(StructuredRecord record, int lob) {
+    Object value = record.get(lobs.get(lob).getName());
+    if (value instanceof byte[]) {
+      return Lob.of(ByteBuffer.wrap((byte[]) value));
+    }
+    if (value instanceof ByteBuffer) {
+      return Lob.of((ByteBuffer) value);
+    }
+    return value == null ? null : Lob.of(((CharSequence) value).toString());
+  }
+
+  LobferryException failure(List<@Nullable Object> key, int lob, StorageException cause) {
+    StringJoiner shown = new StringJoiner(", ", "(", ")");
+    for (int i = 0; i < key.size(); i++) {
+      shown.add(columnOf(keys.get(i)) + " = " + Literals.of(key.get(i)));
+    }
+    return new LobferryException(
+        String.format(
+            "Table %s, key %s, column %s: %s",
+            table, shown, lobColumns.get(lob), cause.getMessage()));
+  }
+
+  /** Its values outlast the record, whose bytes the stage before may reuse. */
+  static Function<StructuredRecord, @Nullable Object> lastingReaderOf(Schema.Field field) {
+    Function<StructuredRecord, @Nullable Object> reader = RecordRows.readerOf(field);
+    return record -> {
+      Object value = reader.apply(record);
+      if (value instanceof ByteBuffer) {
+        ByteBuffer bytes = ((ByteBuffer) value).duplicate();
+        byte[] copy = new byte[bytes.remaining()];
+        bytes.get(copy);
+        return copy;
+      }
+      return value instanceof byte[] ? ((byte[]) value).clone() : value;
+    };
+  }
+
+  static String columnOf(Schema.Field field) {
+    return Identifier.trimEnd(FieldNames.columnOf(field.getName()));
+  }
+
+  static Schema schemaOf(Schema.Field field) {
+    return field.getSchema().isNullable() ? field.getSchema().getNonNullable() : field.getSchema();
+  }
+
+  static List<String> namesOf(List<Schema.Field> fields) {
+    return fields.stream().map(Schema.Field::getName).collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,69 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.azure.upload.StoredBlob;
+import io.lobferry.database.LobferryException;
+import io.lobferry.database.record.FieldNames;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Turns a record with LOBs into one that describes their blobs. */
+public final class LobReplacer implements AutoCloseable {
+  private final RecordUploads uploads;
+  private final Map<Schema, Schema> outputs = new HashMap<>();
+
+  public LobReplacer(RecordUploads uploads) {
+    this.uploads = uploads;
+  }
+
+  public static Schema schemaOf(LobFields in) {
+    List<Schema.Field> fields = new ArrayList<>();
+    for (Schema.Field field : FieldNames.fields(in.schema)) {
+      if (!in.lobs.contains(field)) {
+        fields.add(field);
+        continue;
+      }
+      for (BlobFact fact : BlobFact.values()) {
+        String name = field.getName() + fact.suffix;
+        if (in.schema.getField(name) != null) {
+          throw new LobferryException(
+              "The input already has a field '" + name + "'. Rename it in an earlier stage.");
+        }
+        fields.add(Schema.Field.of(name, fact.schema()));
+      }
+    }
+    return Schema.recordOf("uploaded", fields);
+  }
+
+  /** Returns only once the blobs are complete: a transform gets no later chance to fail. */
+  public StructuredRecord replace(StructuredRecord record) {
+    LobFields in = uploads.fieldsOf(record);
+    StructuredRecord.Builder out =
+        StructuredRecord.builder(outputs.computeIfAbsent(in.schema, unused -> schemaOf(in)));
+    StoredBlob[] blobs = new StoredBlob[in.lobs.size()];
+    for (int i = 0; i < blobs.length; i++) {
+      int lob = i;
+      uploads.submit(record, lob, blob -> blobs[lob] = blob);
+    }
+    uploads.uploader.finish();
+    for (Schema.Field field : FieldNames.fields(in.schema)) {
+      int lob = in.lobs.indexOf(field);
+      if (lob < 0) {
+        out.set(field.getName(), record.get(field.getName()));
+        continue;
+      }
+      for (BlobFact fact : BlobFact.values()) {
+        out.set(field.getName() + fact.suffix, fact.of(blobs[lob], uploads.folder));
+      }
+    }
+    return out.build();
+  }
+
+  @Override
+  public void close() {
+    uploads.close();
+  }
+}

@@ -1,0 +1,71 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.lobferry.azure.upload.StoredBlob;
+import io.lobferry.database.LobferryException;
+import java.util.function.Consumer;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** One task of the sink. A row is handed to the database only when its blob is complete. */
+final class LobWriter extends RecordWriter<NullWritable, StructuredRecord> {
+  private final RecordUploads uploads;
+  private final @Nullable MetadataTable table;
+  private final TaskAttemptContext task;
+  private @Nullable MetadataRows rows;
+  private @Nullable RowQueue queue;
+  private boolean closed;
+
+  LobWriter(RecordUploads uploads, @Nullable MetadataTable table, TaskAttemptContext task) {
+    this.uploads = uploads;
+    this.table = table;
+    this.task = task;
+  }
+
+  @Override
+  public void write(NullWritable unused, StructuredRecord record) throws InterruptedException {
+    LobFields fields = uploads.fieldsOf(record);
+    for (int lob = 0; lob < fields.lobs.size(); lob++) {
+      uploads.submit(record, lob, table == null ? blob -> {} : rowFor(table, record, lob));
+    }
+  }
+
+  @Override
+  public void close(TaskAttemptContext context) throws InterruptedException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (RecordUploads closing = uploads) {
+      closing.uploader.finish();
+    } finally {
+      // After a failure too: a blob that was replaced should not keep its old hash in the table.
+      if (queue != null) {
+        queue.close();
+      }
+    }
+  }
+
+  private Consumer<@Nullable StoredBlob> rowFor(
+      MetadataTable target, StructuredRecord record, int lob) throws InterruptedException {
+    LobFields fields = uploads.fieldsOf(record);
+    if (rows == null || queue == null) {
+      MetadataRows first = target.rowsOf(fields);
+      ClassLoader drivers = task.getConfiguration().getClassLoader();
+      queue = new RowQueue(() -> first.open(drivers), task::progress);
+      rows = first;
+    } else if (!rows.lobs.equals(fields)) {
+      throw new LobferryException(
+          "Records with two schemas reached one metadata table. Give each kind its own sink.");
+    }
+    MetadataRows columns = rows;
+    @Nullable Object[] row = columns.begin(record, lob);
+    Runnable handOver = queue.reserve(row, uploads.uploader::throwAnyFailure);
+    return blob -> {
+      columns.complete(row, blob, uploads.folder);
+      handOver.run();
+    };
+  }
+}

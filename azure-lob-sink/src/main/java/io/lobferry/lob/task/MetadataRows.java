@@ -1,0 +1,147 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.azure.store.Location;
+import io.lobferry.azure.upload.StoredBlob;
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.record.FieldNames;
+import io.lobferry.database.write.Destination;
+import io.lobferry.database.write.InputField;
+import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.Upserter;
+import io.lobferry.database.write.record.FieldMapping;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of the metadata table, and where each value comes from. */
+public final class MetadataRows {
+  private static final String SOURCE_TABLE = "source_table";
+  private static final String LOB_COLUMN = "lob_column";
+
+  /** Db2's limit for a schema, a table or a column. */
+  private static final int LONGEST_NAME = 128;
+
+  final LobFields lobs;
+  final List<InputField> fields = new ArrayList<>();
+
+  /** The input fields, by their name in a row. */
+  final Map<String, Schema.Field> inputs = new HashMap<>();
+
+  private final Destination destination;
+  private final Map<String, BlobFact> facts = new HashMap<>();
+  private final Map<String, Function<StructuredRecord, @Nullable Object>> readers = new HashMap<>();
+
+  MetadataRows(Destination destination, Setting mapping, LobFields lobs) {
+    this.destination = destination;
+    this.lobs = lobs;
+    Arrays.stream(BlobFact.values()).forEach(fact -> facts.put(fact.column, fact));
+
+    List<Schema.Field> offered = new ArrayList<>();
+    offered.add(Schema.Field.of(SOURCE_TABLE, Schema.of(Schema.Type.STRING)));
+    lobs.keys.forEach(key -> offered.add(offer(key)));
+    Setting key = Setting.of(mapping.name(), String.join(",", inputs.keySet()));
+    offered.add(Schema.Field.of(LOB_COLUMN, Schema.of(Schema.Type.STRING)));
+    for (BlobFact fact : BlobFact.values()) {
+      offered.add(Schema.Field.of(fact.column, fact.schema()));
+    }
+    Set<String> optional = new HashSet<>(facts.keySet());
+    optional.remove(BlobFact.PATH.column);
+    for (Schema.Field other : FieldNames.fields(lobs.schema)) {
+      boolean simple = LobFields.schemaOf(other).isSimpleOrNullableSimple();
+      if (simple && !lobs.keys.contains(other) && !lobs.lobs.contains(other)) {
+        Schema.Field field = offer(other);
+        offered.add(field);
+        optional.add(field.getName());
+      }
+    }
+    new FieldMapping(key, mapping)
+        .fieldsOf(Schema.recordOf("row", offered), optional)
+        .forEach(this::add);
+    if (lobs.lobs.size() > 1 && fields.stream().noneMatch(f -> f.name().equals(LOB_COLUMN))) {
+      throw mapping.invalid(
+          LOB_COLUMN + " is left out, so a key's LOBs would share a row.",
+          "Give it a column, or use one sink for each LOB field.");
+    }
+  }
+
+  /** Writes nothing. */
+  public void check() {
+    destination.check(fields);
+  }
+
+  public Layout prepare() {
+    return destination.prepare(fields);
+  }
+
+  Upserter open(ClassLoader drivers) {
+    return destination.open(fields, drivers);
+  }
+
+  /** A row with all but the facts of its blob. */
+  @Nullable Object[] begin(StructuredRecord record, int lob) {
+    Object[] row = new Object[fields.size()];
+    for (int i = 0; i < row.length; i++) {
+      String name = fields.get(i).name();
+      Function<StructuredRecord, @Nullable Object> reader = readers.get(name);
+      if (reader != null) {
+        row[i] = reader.apply(record);
+      } else if (name.equals(SOURCE_TABLE)) {
+        row[i] = lobs.table;
+      } else if (name.equals(LOB_COLUMN)) {
+        row[i] = lobs.lobColumns.get(lob);
+      }
+    }
+    return row;
+  }
+
+  void complete(@Nullable Object[] row, @Nullable StoredBlob blob, Location folder) {
+    for (int i = 0; i < row.length; i++) {
+      BlobFact fact = facts.get(fields.get(i).name());
+      if (fact != null) {
+        row[i] = fact.of(blob, folder);
+      }
+    }
+  }
+
+  private Schema.Field offer(Schema.Field input) {
+    String name = input.getName();
+    while (isOurs(name) || (!name.equals(input.getName()) && isTaken(name))) {
+      name = "source_" + name;
+    }
+    inputs.put(name, input);
+    return Schema.Field.of(name, input.getSchema());
+  }
+
+  private boolean isOurs(String name) {
+    String folded = name.toLowerCase(Locale.ROOT);
+    return folded.equals(SOURCE_TABLE) || folded.equals(LOB_COLUMN) || facts.containsKey(folded);
+  }
+
+  private boolean isTaken(String name) {
+    return inputs.containsKey(name) || lobs.schema.getField(name, true) != null;
+  }
+
+  private void add(InputField field) {
+    Schema.Field input = inputs.get(field.name());
+    BlobFact fact = facts.get(field.name());
+    if (fact != null) {
+      fields.add(field.withLength(fact.characters));
+    } else if (input == null) {
+      int length = field.name().equals(LOB_COLUMN) ? LONGEST_NAME : 2 * LONGEST_NAME + 1;
+      fields.add(field.withLength(length).asKey());
+    } else if (!field.isOptional()) {
+      // An input field that is still optional is neither in the key nor in the mapping.
+      fields.add(field);
+      readers.put(field.name(), LobFields.lastingReaderOf(input));
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package io.lobferry.lob.task;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import java.io.Serializable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** What the sink's prepareRun hands to its tasks. */
+public final class SinkPlan implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final UploadPlan uploads;
+  private final @Nullable MetadataTable table;
+
+  public SinkPlan(UploadPlan uploads, @Nullable MetadataTable table) {
+    this.uploads = uploads;
+    this.table = table;
+  }
+
+  public RecordWriter<NullWritable, StructuredRecord> writer(TaskAttemptContext task) {
+    return new LobWriter(uploads.start(task::progress), table, task);
+  }
+}
