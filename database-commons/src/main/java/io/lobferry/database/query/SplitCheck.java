@@ -13,6 +13,21 @@ import java.util.stream.Collectors;
  * above it may look at rows of more than one split.
  */
 final class SplitCheck {
+  private static final String[] AGGREGATES = {
+    "COUNT",
+    "COUNT_BIG",
+    "SUM",
+    "AVG",
+    "MIN",
+    "MAX",
+    "MEDIAN",
+    "STDDEV",
+    "VARIANCE",
+    "LISTAGG",
+    "XMLAGG",
+    "ARRAY_AGG"
+  };
+
   private final SelectQuery query;
   private final List<List<Token>> keys;
   private final List<List<Token>> scopes = new ArrayList<>();
@@ -80,10 +95,26 @@ final class SplitCheck {
         && !(keysInScope && listsEveryKey(selected.subList(1, selected.size())))) {
       throw refusal("DISTINCT would work within each split, and splitBy is not a selected column");
     }
-    if ((block.has(Clause.GROUP) || block.has(Clause.HAVING))
+    if ((block.has(Clause.GROUP) || block.has(Clause.HAVING) || aggregates(selected))
         && !(keysInScope && listsEveryKey(block.get(Clause.GROUP)))) {
-      throw refusal("groups would be cut in pieces, as splitBy is not in the GROUP BY list");
+      throw refusal("groups would be cut in pieces, as splitBy is not in a GROUP BY list");
     }
+  }
+
+  /** A subquery aggregates for itself. MAX and MIN of several arguments are scalar. */
+  private static boolean aggregates(List<Token> expression) {
+    for (int i = 0; i < expression.size(); i++) {
+      List<Token> inner = expression.get(i).children;
+      boolean scalar =
+          Tokens.at(expression, i - 1, "MAX", "MIN") && Tokens.split(inner, ",").size() > 1;
+      if (!inner.isEmpty() && Tokens.at(expression, i - 1, AGGREGATES) && !scalar) {
+        return true;
+      }
+      if (!Tokens.at(inner, 0, "SELECT") && aggregates(inner)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private List<Token> nestedTable(List<Token> from) {

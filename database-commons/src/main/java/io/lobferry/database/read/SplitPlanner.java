@@ -95,7 +95,7 @@ final class SplitPlanner {
     return (int) Math.max(1, Math.min(MOST_AUTOMATIC_SPLITS, worthwhile));
   }
 
-  /** Catches what the query's shape does not show, such as an aggregate without GROUP BY. */
+  /** Catches what the query's shape does not show, such as an aggregate that we do not know. */
   private void refuseRowsOutsideConditions() throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setMaxRows(1);

@@ -1,0 +1,91 @@
+package io.lobferry.database.read;
+
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.db2.Db2Dialect;
+import io.lobferry.database.db2.Db2Endpoint;
+import io.lobferry.database.split.KeyRange;
+import io.lobferry.testkit.TestDatabase;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A Db2 source set up from its properties, as the plugin sets it up. */
+public final class Source {
+  private static final ClassLoader DRIVERS = Source.class.getClassLoader();
+
+  private final TestDatabase database;
+  private final Map<String, String> properties = new HashMap<>();
+
+  private Source(TestDatabase database) {
+    this.database = database;
+    properties.put("host", database.host());
+    properties.put("port", String.valueOf(database.port()));
+    properties.put("database", database.name());
+    properties.put("user", database.user());
+    properties.put("password", database.password());
+  }
+
+  public static Source table(TestDatabase database, String table) {
+    return new Source(database).with("tableName", table);
+  }
+
+  static Source query(TestDatabase database, String query) {
+    return new Source(database).with("importQuery", query);
+  }
+
+  Source with(String property, Object value) {
+    properties.put(property, String.valueOf(value));
+    return this;
+  }
+
+  /** Asks for one nullable field. */
+  Source asking(String field, Schema type) {
+    return with("schema", Schema.recordOf("r", Schema.Field.of(field, Schema.nullableOf(type))));
+  }
+
+  public Endpoint endpoint() {
+    return Db2Endpoint.of(properties, database.driver().getClass().getName());
+  }
+
+  ReadPlan plan() {
+    SourceSettings settings = new SourceSettings(properties);
+    SourceDatabase source = new SourceDatabase(endpoint(), new Db2Dialect(), settings.isolation());
+    return ReadPlan.check(source, settings, settings.schema().orElse(null), DRIVERS);
+  }
+
+  RecordCursor open() {
+    return plan().open(KeyRange.everything(), DRIVERS, () -> {});
+  }
+
+  /** Each split's records. They are looked at only after their cursor has closed. */
+  List<List<StructuredRecord>> splits() throws IOException {
+    ReadPlan plan = plan();
+    List<List<StructuredRecord>> splits = new ArrayList<>();
+    for (KeyRange range : plan.split(DRIVERS)) {
+      List<StructuredRecord> records = new ArrayList<>();
+      try (RecordCursor cursor = plan.open(range, DRIVERS, () -> {})) {
+        for (StructuredRecord record; (record = cursor.next()) != null; ) {
+          records.add(record);
+        }
+      }
+      splits.add(records);
+    }
+    return splits;
+  }
+
+  List<StructuredRecord> records() throws IOException {
+    return splits().stream().flatMap(List::stream).toList();
+  }
+
+  List<Object> values(String field) throws IOException {
+    return records().stream().map(record -> record.<Object>get(field)).toList();
+  }
+
+  List<Integer> sortedIds() throws IOException {
+    return records().stream().map(record -> record.<Integer>get("ID")).sorted().toList();
+  }
+}
