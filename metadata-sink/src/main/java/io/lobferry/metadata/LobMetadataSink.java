@@ -84,7 +84,8 @@ public final class LobMetadataSink
       validation.check(() -> checkTarget(validation, target, input));
       validation.finish();
     }
-    EndPoint dataset = Lineage.dataset(context, config.referenceName(), input);
+    // Without the input's schema, whose names need not be the table's.
+    EndPoint dataset = Lineage.dataset(context, config.referenceName(), null);
     if (input != null && !context.isPreviewEnabled()) {
       List<InputField> fields = fieldsOf(input);
       Layout layout = validation.require(() -> destination.prepare(fields));

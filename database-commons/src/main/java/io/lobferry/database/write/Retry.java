@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
 
 /** Repeats idempotent work, with a cap, since a transient code can hide a permanent fault. */
 final class Retry {
-  /** Waits for one to two minutes in all, which outlasts an Azure failover. */
+  /** Waits for about two minutes in all, which outlasts an Azure failover. */
   static final Retry STANDARD = new Retry(13, 100);
 
   private static final Logger LOG = LoggerFactory.getLogger(Retry.class);

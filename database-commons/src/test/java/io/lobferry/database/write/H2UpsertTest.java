@@ -86,6 +86,17 @@ public class H2UpsertTest extends JdbcContract {
   }
 
   @Test
+  public void aBatchOfLargeValuesEndsLongBeforeItsRowLimit() throws SQLException {
+    try (Upserter rows = destination().open(List.of(ID, field(ValueType.BYTES)), DRIVERS)) {
+      for (int i = 0; i < 3; i++) {
+        rows.write(row(i, new byte[5 << 20]));
+      }
+      assertRows("SELECT id FROM %s", "0", "1");
+      assertFails(() -> rows.write(row(9, new byte[65 << 20])), "(id = 9)", "64 MiB");
+    }
+  }
+
+  @Test
   public void typesThatDerbyLacksWork() throws SQLException {
     roundTrip(
         "TIMESTAMP WITH TIME ZONE",

@@ -27,6 +27,7 @@ public final class SqlServerDialect implements Dialect {
   private static final int DEFAULT_PORT = 1433;
   private static final int LOGIN_FAILED = 18456;
   private static final int CANNOT_OPEN_DATABASE = 4060;
+  private static final int NO_SUCH_DATABASE = 911;
   private static final int FIREWALL = 40615;
 
   /** A deadlock, a lock timeout, a snapshot conflict, and Azure's failovers and limits. */
@@ -112,7 +113,7 @@ public final class SqlServerDialect implements Dialect {
     if (code == LOGIN_FAILED) {
       return new Advice("password", "Check the user, the password and the database's name.");
     }
-    if (code == CANNOT_OPEN_DATABASE) {
+    if (code == CANNOT_OPEN_DATABASE || code == NO_SUCH_DATABASE) {
       return new Advice("database", "Check the database's name, and that the user may open it.");
     }
     if (SqlErrors.describe(error).matches(".*(PKIX|[cC]ertificate).*")) {
