@@ -28,7 +28,9 @@
     <module>db2-plugin</module>
     <module>metadata-sink</module>
     <module>azure-lob-sink</module>
+    <module>in-process-tests</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

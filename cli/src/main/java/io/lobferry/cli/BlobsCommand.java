@@ -13,7 +13,7 @@ final class BlobsCommand extends Subcommand {
   String prefix = "";
 
   @Override
-  void run() {
+  protected void run() {
     BackgroundSandbox.running()
         .lake()
         .read(

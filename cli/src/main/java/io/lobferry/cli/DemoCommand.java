@@ -3,9 +3,8 @@ package io.lobferry.cli;
 import io.lobferry.cli.cdap.Engine;
 import io.lobferry.cli.demo.LobDemo;
 import io.lobferry.cli.sandbox.Sandbox;
+import io.lobferry.cli.sandbox.TemporarySandbox;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -28,26 +27,13 @@ final class DemoCommand extends Subcommand {
   Engine engine = Engine.SPARK;
 
   @Override
-  void run() throws IOException, SQLException {
-    Path folder =
-        Files.createTempDirectory(Files.createDirectories(Checkout.stateFolder()), "demo");
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> clearAway(folder)));
-    try (Sandbox sandbox = new Sandbox(folder, List.of(), this::progress)) {
+  protected void run() throws IOException, SQLException {
+    try (Sandbox sandbox = TemporarySandbox.start(List.of(), this::progress)) {
       List<String> summary =
           switch (example) {
             case LOB -> LobDemo.run(sandbox, engine, this::progress);
           };
       summary.forEach(this::result);
-    }
-  }
-
-  /** Ctrl-C skips the sandbox's own close. */
-  private void clearAway(Path folder) {
-    Sandbox.killServersOf(ProcessHandle.current());
-    try {
-      Sandbox.delete(folder);
-    } catch (IOException e) {
-      progress("Could not delete " + folder + ": " + e);
     }
   }
 }

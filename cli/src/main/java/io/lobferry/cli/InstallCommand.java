@@ -11,7 +11,7 @@ final class InstallCommand extends Subcommand {
   @Mixin CdapOptions cdap = new CdapOptions();
 
   @Override
-  void run() {
+  protected void run() {
     CdapClient client = cdap.client();
     for (Bundle bundle : Bundle.built()) {
       progress("Uploading " + bundle.name() + "...");

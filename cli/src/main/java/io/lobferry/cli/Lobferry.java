@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,8 +35,11 @@ public final class Lobferry {
   public static void main(String[] arguments) {
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    CommandLine lobferry = new CommandLine(new Lobferry());
+    // The benchmarks build on this module, so they add their command from outside.
+    ServiceLoader.load(Subcommand.class).forEach(lobferry::addSubcommand);
     CommandLine commands =
-        new CommandLine(new Lobferry())
+        lobferry
             .setOut(out)
             .setErr(err)
             .setCaseInsensitiveEnumValuesAllowed(true)

@@ -36,7 +36,7 @@ final class RunCommand extends Subcommand {
   private @Nullable Run active;
 
   @Override
-  void run() {
+  protected void run() {
     Pipeline pipeline = Pipeline.read(file);
     if (engine != null) {
       pipeline = pipeline.on(engine);

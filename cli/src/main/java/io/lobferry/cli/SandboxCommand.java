@@ -15,7 +15,7 @@ final class SandboxCommand {
   @Command(name = "start", description = "Starts an empty sandbox in the background.")
   static final class Start extends Subcommand {
     @Override
-    void run() throws IOException {
+    protected void run() throws IOException {
       SandboxAddresses sandbox = BackgroundSandbox.start(this::progress);
       result("cdap\t" + sandbox.cdapUrl());
       result("source\t" + sandbox.source().open().url());
@@ -27,7 +27,7 @@ final class SandboxCommand {
   @Command(name = "stop", description = "Stops the sandbox and deletes its data.")
   static final class Stop extends Subcommand {
     @Override
-    void run() throws IOException {
+    protected void run() throws IOException {
       progress(BackgroundSandbox.stop() ? "The sandbox has stopped." : "No sandbox is running.");
     }
   }

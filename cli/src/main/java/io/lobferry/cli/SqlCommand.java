@@ -36,7 +36,7 @@ final class SqlCommand extends Subcommand {
   @Nullable Path file;
 
   @Override
-  void run() throws SQLException, IOException {
+  protected void run() throws SQLException, IOException {
     List<SqlScript.Statement> script = SqlScript.split(text());
     SandboxAddresses sandbox = BackgroundSandbox.running();
     SandboxAddresses.Login login =

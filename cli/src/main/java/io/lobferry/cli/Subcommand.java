@@ -5,12 +5,12 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** A command that succeeds unless it throws. */
-abstract class Subcommand implements Callable<Integer> {
+public abstract class Subcommand implements Callable<Integer> {
   @Spec
   @SuppressWarnings("NullAway.Init")
   CommandSpec spec;
 
-  abstract void run() throws Exception;
+  protected abstract void run() throws Exception;
 
   @Override
   public final Integer call() throws Exception {
@@ -19,12 +19,12 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   /** Writes a line to standard output. */
-  final void result(String line) {
+  protected final void result(String line) {
     spec.commandLine().getOut().println(line);
   }
 
   /** Writes a line to standard error. */
-  final void progress(String line) {
+  protected final void progress(String line) {
     spec.commandLine().getErr().println(line);
   }
 }

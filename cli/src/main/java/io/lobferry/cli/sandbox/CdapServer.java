@@ -3,6 +3,7 @@ package io.lobferry.cli.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.lobferry.cli.Checkout;
 import io.lobferry.cli.Failure;
 import io.lobferry.cli.Pause;
 import io.lobferry.cli.cdap.CdapClient;
@@ -23,26 +24,6 @@ public final class CdapServer implements AutoCloseable {
   private static final Duration START_LIMIT = Duration.ofMinutes(3);
   private static final int TASK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
 
-  /** CDAP and Spark were written for Java 8, and reach into these. */
-  private static final List<String> OPENED =
-      List.of(
-          "java.io",
-          "java.lang",
-          "java.lang.invoke",
-          "java.lang.reflect",
-          "java.net",
-          "java.nio",
-          "java.time",
-          "java.util",
-          "java.util.concurrent",
-          "java.util.concurrent.atomic",
-          "jdk.internal.loader",
-          "jdk.internal.ref",
-          "sun.nio.ch",
-          "sun.nio.cs",
-          "sun.security.action",
-          "sun.util.calendar");
-
   private final Process process;
   private final String url;
   private final Path log;
@@ -57,12 +38,10 @@ public final class CdapServer implements AutoCloseable {
     List<Path> classPath = CdapHome.create(home, port);
 
     List<String> command = new ArrayList<>(List.of(java(), "-Xmx3g", "-Dfile.encoding=UTF-8"));
-    OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    command.add("@" + Checkout.root().resolve("config/cdap-jvm.options"));
     command.add("-Djava.system.class.loader=" + CdapMain.class.getName());
-    command.add("-Djava.net.preferIPv4Stack=true");
     command.add("-Djava.io.tmpdir=" + home.resolve("tmp"));
     command.add("-Dspark.master=local[" + TASK_THREADS + "]");
-    command.add("-Dspark.ui.enabled=false");
     command.addAll(jvmOptions);
     command.add("-cp");
     command.add(classPath.stream().map(Path::toString).collect(joining(File.pathSeparator)));

@@ -1,6 +1,7 @@
 package io.lobferry.cli.sandbox;
 
 import io.lobferry.testkit.TestDatabase;
+import java.util.HashMap;
 import java.util.Map;
 
 /** The properties of Lobferry's three connectors, for servers of the test kit. */
@@ -32,6 +33,13 @@ public final class Connections {
         "jdbcUrl", database.url(),
         "user", database.user(),
         "password", database.password());
+  }
+
+  public static Map<String, String> postgresql(TestDatabase database) {
+    Map<String, String> properties = new HashMap<>(db2(database));
+    properties.remove("jdbcPluginName");
+    properties.put("databaseType", "postgresql");
+    return properties;
   }
 
   public static Map<String, String> storage(String location, String accountKey) {

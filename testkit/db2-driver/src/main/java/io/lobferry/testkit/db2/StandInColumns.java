@@ -31,9 +31,9 @@ final class StandInColumns extends Wrapper<ResultSetMetaData> {
   @Override
   @Nullable Object answer(Method method, Object[] arguments) throws Exception {
     return switch (method.getName()) {
-      case "getColumnType" -> describe((Integer) arguments[0]).code();
-      case "getColumnTypeName" -> describe((Integer) arguments[0]).name();
-      case "getScale" -> describe((Integer) arguments[0]).scale();
+      case "getColumnType" -> describe((Integer) arguments[0]).code;
+      case "getColumnTypeName" -> describe((Integer) arguments[0]).name;
+      case "getScale" -> describe((Integer) arguments[0]).scale;
       default -> pass(method, arguments);
     };
   }
@@ -85,5 +85,16 @@ final class StandInColumns extends Wrapper<ResultSetMetaData> {
     }
   }
 
-  private record Description(int code, String name, int scale) {}
+  /** Not a record, which cdap-unit-test cannot read when it packages this driver. */
+  private static final class Description {
+    final int code;
+    final String name;
+    final int scale;
+
+    Description(int code, String name, int scale) {
+      this.code = code;
+      this.name = name;
+      this.scale = scale;
+    }
+  }
 }

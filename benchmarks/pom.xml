@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lobferry</groupId>
+    <artifactId>lobferry</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>benchmarks</artifactId>
+  <description>bin/lobferry bench. It runs on the class path of cli.</description>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <mayUse.first>*</mayUse.first>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>benchmarks</finalName>
+  </build>
+</project>

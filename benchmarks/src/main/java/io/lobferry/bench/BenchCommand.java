@@ -1,0 +1,43 @@
+package io.lobferry.bench;
+
+import com.google.gson.Gson;
+import io.lobferry.cli.Failure;
+import io.lobferry.cli.Subcommand;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** bin/lobferry bench. */
+@Command(
+    name = "bench",
+    description = "Runs one benchmark in a sandbox of its own. The last line is JSON with a ratio.")
+public final class BenchCommand extends Subcommand {
+  enum Name {
+    LOBS,
+    BIGLOB
+  }
+
+  @Parameters(paramLabel = "NAME", description = "lobs or biglob. See docs/performance.md.")
+  Name name = Name.LOBS;
+
+  @Option(names = "--rounds", description = "How often each contender runs. Default: 3.")
+  int rounds = 3;
+
+  @Option(names = "--scale", description = "The share of the full work to do. Default: 1.")
+  double scale = 1;
+
+  @Override
+  protected void run() throws Exception {
+    if (rounds < 1 || !(scale >= 0.001 && scale <= 1)) {
+      throw new Failure("--rounds must be at least 1, and --scale from 0.001 to 1.");
+    }
+    Race race = new Race(rounds, this::progress);
+    Map<String, Object> figures =
+        switch (name) {
+          case LOBS -> LobsBenchmark.run(race, scale, this::progress);
+          case BIGLOB -> BigLobBenchmark.run(race, scale, this::progress);
+        };
+    result(new Gson().toJson(figures));
+  }
+}
