@@ -15,6 +15,8 @@
     <bundle.exportedPackage>io.lobferry.lob</bundle.exportedPackage>
     <mayUse.first>database-commons</mayUse.first>
     <mayUse.second>azure-commons</mayUse.second>
+    <!-- Small, so that a test can send a LOB that is larger. -->
+    <test.jvmOptions>-Xmx256m</test.jvmOptions>
   </properties>
 
   <!-- Hadoop's older versions of these are nearer, and would be the ones that get embedded. -->

@@ -184,7 +184,7 @@ public class UploadConfig extends PluginConfig {
     return new UploadPlan(container, accessTier(), patience(), settings, lobs());
   }
 
-  private StorageConfig storage() {
+  final StorageConfig storage() {
     if (connection == null) {
       throw Setting.of(CONNECTION, null)
           .invalid("No storage is given.", "Choose a connection, or fill in a location.");

@@ -1,0 +1,74 @@
+package io.lobferry.azure.store;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+
+/** What the uploader relies on, in the emulator and in the real service. */
+public abstract class BlobStoreContract {
+  private static final Labels LABELS =
+      new Labels("text/html; charset=utf-8", Map.of("lobferry_run", "1"));
+
+  private BlobStore store;
+
+  protected abstract Container container();
+
+  @Before
+  public void open() {
+    store =
+        container()
+            .resolve("contract \u00e9+" + UUID.randomUUID())
+            .open(Tier.COOL, Duration.ofSeconds(30));
+  }
+
+  @After
+  public void close() {
+    store.close();
+  }
+
+  @Test
+  public void aBlobIsCreatedOnceWithItsLabels() {
+    assertFalse(store.find("a~2E/k=1").isPresent());
+    assertTrue(store.put("a~2E/k=1", bytes(0), LABELS, null));
+    assertFalse(store.put("a~2E/k=1", bytes(5), LABELS, null));
+    BlobVersion blob = store.find("a~2E/k=1").orElseThrow();
+    assertEquals(0, blob.length());
+    assertEquals(LABELS.contentType(), blob.labels().contentType());
+    assertEquals(LABELS.metadata(), blob.labels().metadata());
+  }
+
+  @Test
+  public void onlyTheVersionThatWasSeenIsReplaced() {
+    store.put("a", bytes(1), LABELS, null);
+    BlobVersion first = store.find("a").orElseThrow();
+    assertTrue(store.put("a", bytes(2), LABELS, first));
+    assertFalse(store.put("a", bytes(3), LABELS, first));
+    assertFalse(store.relabel("a", Map.of("x", "1"), first));
+    assertTrue(store.relabel("a", Map.of("x", "2"), store.find("a").orElseThrow()));
+    assertEquals(2, store.find("a").orElseThrow().length());
+    assertEquals(Map.of("x", "2"), store.find("a").orElseThrow().labels().metadata());
+  }
+
+  @Test
+  public void blocksAreInvisibleUntilOneWriterCommits() {
+    store.stage("a", "QUFB", bytes(1));
+    store.stage("a", "QkJC", bytes(2));
+    assertFalse(store.find("a").isPresent());
+    assertTrue(store.commit("a", List.of("QUFB"), LABELS, null));
+    assertFalse(store.commit("a", List.of("QkJC"), LABELS, null));
+    assertEquals(1, store.find("a").orElseThrow().length());
+  }
+
+  private static ByteBuffer bytes(int length) {
+    return ByteBuffer.allocate(length);
+  }
+}

@@ -1,0 +1,22 @@
+package io.lobferry.azure.store;
+
+import static org.junit.Assume.assumeTrue;
+
+import org.junit.BeforeClass;
+
+/** The contract against a real account. It leaves its blobs in new folders. */
+public class BlobStoreLiveTest extends BlobStoreContract {
+  private static final String LOCATION = System.getenv("LOBFERRY_LIVE_STORAGE_LOCATION");
+
+  @BeforeClass
+  public static void needsAnAccount() {
+    assumeTrue("LOBFERRY_LIVE_STORAGE_LOCATION is not set.", LOCATION != null);
+  }
+
+  @Override
+  protected Container container() {
+    return new Container(
+        Location.parse(LOCATION, false),
+        Credential.connectionString(System.getenv("LOBFERRY_LIVE_STORAGE_CONNECTION_STRING")));
+  }
+}
