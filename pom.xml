@@ -182,6 +182,12 @@
               <_nouses>true</_nouses>
               <_fixupmessages>"Classes found in the wrong directory";is:=ignore</_fixupmessages>
             </instructions>
+            <archive>
+              <manifestEntries>
+                <!-- Replaces bnd's header, which adds packages that embedded jars mark for export. -->
+                <Export-Package>${bundle.exportedPackage}</Export-Package>
+              </manifestEntries>
+            </archive>
           </configuration>
           <executions>
             <execution>
