@@ -58,9 +58,11 @@ public final class AzureLobSink
 
   @Override
   public void configurePipeline(PipelineConfigurer configurer) {
+    Validation.configuring(config, configurer, validation -> configure(configurer, validation));
+  }
+
+  private void configure(PipelineConfigurer configurer, Validation validation) {
     Schema input = configurer.getStageConfigurer().getInputSchema();
-    Validation validation =
-        new Validation(config, configurer.getStageConfigurer().getFailureCollector());
     validation.check(config::referenceName, REFERENCE_NAME);
     config.validate(validation, input);
     validation.finish();

@@ -44,9 +44,12 @@ public final class AzureLobUploadTransform extends Transform<StructuredRecord, S
 
   @Override
   public void configurePipeline(PipelineConfigurer configurer) {
+    Validation.configuring(config, configurer, validation -> configure(configurer, validation));
+  }
+
+  private void configure(PipelineConfigurer configurer, Validation validation) {
     StageConfigurer stage = configurer.getStageConfigurer();
     Schema input = stage.getInputSchema();
-    Validation validation = new Validation(config, stage.getFailureCollector());
     config.validate(validation, input);
     validation.finish();
     stage.setOutputSchema(

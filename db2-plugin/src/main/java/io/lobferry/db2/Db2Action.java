@@ -31,8 +31,10 @@ public final class Db2Action extends Action {
 
   @Override
   public void configurePipeline(PipelineConfigurer configurer) {
-    Validation validation =
-        new Validation(config, configurer.getStageConfigurer().getFailureCollector());
+    Validation.configuring(config, configurer, validation -> configure(configurer, validation));
+  }
+
+  private void configure(PipelineConfigurer configurer, Validation validation) {
     validation.check(config::script, QUERY);
     if (config.connection != null) {
       config.connection.configure(configurer, validation);

@@ -58,9 +58,12 @@ public final class LobMetadataSink
 
   @Override
   public void configurePipeline(PipelineConfigurer configurer) {
+    Validation.configuring(config, configurer, validation -> configure(configurer, validation));
+  }
+
+  private void configure(PipelineConfigurer configurer, Validation validation) {
     StageConfigurer stage = configurer.getStageConfigurer();
     Schema input = stage.getInputSchema();
-    Validation validation = new Validation(config, stage.getFailureCollector());
     checkProperties(validation, input);
     validation.finish();
     validation.check(

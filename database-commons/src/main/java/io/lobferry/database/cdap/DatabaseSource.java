@@ -58,8 +58,11 @@ public abstract class DatabaseSource
 
   @Override
   public void configurePipeline(PipelineConfigurer configurer) {
+    Validation.configuring(config(), configurer, validation -> configure(configurer, validation));
+  }
+
+  private void configure(PipelineConfigurer configurer, Validation validation) {
     StageConfigurer stage = configurer.getStageConfigurer();
-    Validation validation = new Validation(config(), stage.getFailureCollector());
     SourceSettings settings = checkOffline(validation);
     DatabaseConnectionConfig connection = config().connection();
     Optional<Reachable> database =

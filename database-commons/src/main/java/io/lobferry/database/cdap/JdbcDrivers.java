@@ -27,7 +27,16 @@ public final class JdbcDrivers {
 
   /** The driver that {@link #register} added for this stage. */
   public static Class<? extends Driver> load(StageContext context, Setting pluginName) {
-    return context.loadPluginClass(idOf(pluginName.required(REMEDY)));
+    String name = pluginName.required(REMEDY);
+    try {
+      return context.loadPluginClass(idOf(name));
+    } catch (IllegalArgumentException notRegistered) {
+      throw pluginName.invalid(
+          "The JDBC driver '"
+              + name
+              + "' is not installed, or another stage was invalid at the run's start.",
+          "Validate each stage with this run's arguments. " + REMEDY);
+    }
   }
 
   private static String idOf(String name) {

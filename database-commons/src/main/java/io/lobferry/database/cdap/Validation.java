@@ -2,22 +2,56 @@ package io.lobferry.database.cdap;
 
 import io.cdap.cdap.api.plugin.PluginConfig;
 import io.cdap.cdap.etl.api.FailureCollector;
+import io.cdap.cdap.etl.api.PipelineConfigurer;
+import io.cdap.cdap.etl.api.validation.ValidationException;
 import io.cdap.cdap.etl.api.validation.ValidationFailure;
 import io.lobferry.database.LobferryException;
 import io.lobferry.database.config.PropertyException;
 import io.lobferry.database.connect.DatabaseException;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns our exceptions into validation failures that point at a property in Studio. */
 public final class Validation {
+  private static final Logger LOG = LoggerFactory.getLogger(Validation.class);
+
   private final PluginConfig config;
   private final FailureCollector collector;
 
   public Validation(PluginConfig config, FailureCollector collector) {
     this.config = config;
     this.collector = collector;
+  }
+
+  /**
+   * Runs the body of a stage's configurePipeline.
+   *
+   * <p>CDAP configures a pipeline again at each run's start, with its connections filled in. If any
+   * stage fails there, CDAP keeps the reason out of the run's log and runs the pipeline as it was
+   * deployed, without its drivers. So failures are dropped then: the stage checks everything again
+   * before it does any work, where the user sees the reason.
+   */
+  public static void configuring(
+      PluginConfig config, PipelineConfigurer configurer, Consumer<Validation> body) {
+    if (!isRunStarting()) {
+      body.accept(new Validation(config, configurer.getStageConfigurer().getFailureCollector()));
+      return;
+    }
+    try {
+      body.accept(new Validation(config, new UnreportedFailures()));
+    } catch (ValidationException | LobferryException e) {
+      LOG.debug("The run will check this again.", e);
+    }
+  }
+
+  /** CDAP's API does not tell this from Studio's validation. Local and remote runs use the name. */
+  private static boolean isRunStarting() {
+    return Arrays.stream(Thread.currentThread().getStackTrace())
+        .anyMatch(frame -> frame.getMethodName().equals("regenerateAppSpec"));
   }
 
   /** Whether all these properties have their values: none is a macro still to be filled in. */
