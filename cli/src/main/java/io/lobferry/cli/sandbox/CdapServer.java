@@ -21,7 +21,7 @@ import java.util.List;
 
 /** A real CDAP server on loopback, in a JVM of its own that never outlives this one. */
 public final class CdapServer implements AutoCloseable {
-  private static final Duration START_LIMIT = Duration.ofMinutes(3);
+  private static final Duration START_LIMIT = Duration.ofMinutes(5);
   private static final int TASK_THREADS = Math.max(4, Runtime.getRuntime().availableProcessors());
 
   private final Process process;

@@ -78,8 +78,8 @@ public final class Sandbox implements AutoCloseable {
     servers.forEach(server -> server.onExit().join());
   }
 
-  /** Deletes all that a sandbox in this folder has stored. */
-  public static void delete(Path folder) throws IOException {
+  /** Deletes all that a sandbox has stored. A shutdown hook may call it during a close. */
+  public static synchronized void delete(Path folder) throws IOException {
     Path cdapHome = folder.resolve(CDAP_HOME);
     if (Files.isSymbolicLink(cdapHome)) {
       FileUtils.deleteDirectory(Files.readSymbolicLink(cdapHome).toFile());
