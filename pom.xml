@@ -110,6 +110,11 @@
         <artifactId>jcc</artifactId>
         <version>12.1.0.0</version>
       </dependency>
+      <dependency>
+        <groupId>net.sf.jt400</groupId>
+        <artifactId>jt400</artifactId>
+        <version>20.0.7</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -53,5 +53,10 @@
       <artifactId>jcc</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>net.sf.jt400</groupId>
+      <artifactId>jt400</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

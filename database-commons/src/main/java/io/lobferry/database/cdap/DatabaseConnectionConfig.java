@@ -3,23 +3,22 @@ package io.lobferry.database.cdap;
 import io.cdap.cdap.api.plugin.PluginConfig;
 import io.cdap.cdap.api.plugin.PluginConfigurer;
 import io.cdap.cdap.etl.api.StageContext;
-import io.lobferry.database.config.Setting;
 import io.lobferry.database.connect.Endpoint;
 import java.sql.Driver;
 import java.util.Optional;
 
-/** A connection through a driver that the user uploaded: a saved one, or a stage's own fields. */
+/** A connection to a database: a saved one, or a stage's own fields. */
 public abstract class DatabaseConnectionConfig extends PluginConfig {
   private static final long serialVersionUID = 1L;
 
-  protected abstract Setting driverPlugin();
+  protected abstract DriverOrigin driver();
 
   protected abstract String[] propertyNames();
 
   /** Checks each property that is known, without connecting. */
   protected abstract void checkProperties(Validation validation);
 
-  protected abstract Endpoint endpoint(String driverClass);
+  protected abstract Endpoint endpoint(Class<? extends Driver> driver);
 
   /**
    * Checks the properties and adds the driver to the pipeline.
@@ -28,22 +27,20 @@ public abstract class DatabaseConnectionConfig extends PluginConfig {
    */
   public Optional<Reachable> configure(PluginConfigurer configurer, Validation validation) {
     checkProperties(validation);
-    if (!validation.knows(driverPlugin().name())) {
-      return Optional.empty();
-    }
-    Class<? extends Driver> driver =
-        validation.require(() -> JdbcDrivers.register(configurer, driverPlugin()));
-    return validation.knows(propertyNames()) ? Optional.of(through(driver)) : Optional.empty();
+    return validation
+        .require(() -> driver().register(configurer, validation))
+        .filter(driver -> validation.knows(propertyNames()))
+        .map(driver -> validation.require(() -> through(driver)));
   }
 
   /** The database, at run time. */
   public Reachable load(StageContext context, Validation validation) {
     checkProperties(validation);
-    return validation.require(() -> through(JdbcDrivers.load(context, driverPlugin())));
+    return validation.require(() -> through(driver().load(context)));
   }
 
   private Reachable through(Class<? extends Driver> driver) {
-    return new Reachable(endpoint(driver.getName()), driver.getClassLoader());
+    return new Reachable(endpoint(driver), driver.getClassLoader());
   }
 
   /** An endpoint, with the loader that holds its driver in this JVM. */

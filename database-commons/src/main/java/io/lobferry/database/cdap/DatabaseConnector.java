@@ -1,14 +1,17 @@
 package io.lobferry.database.cdap;
 
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.etl.api.batch.BatchSink;
 import io.cdap.cdap.etl.api.batch.BatchSource;
 import io.cdap.cdap.etl.api.connector.BrowseDetail;
 import io.cdap.cdap.etl.api.connector.BrowseEntity;
 import io.cdap.cdap.etl.api.connector.BrowseRequest;
-import io.cdap.cdap.etl.api.connector.Connector;
 import io.cdap.cdap.etl.api.connector.ConnectorContext;
 import io.cdap.cdap.etl.api.connector.ConnectorSpec;
 import io.cdap.cdap.etl.api.connector.ConnectorSpecRequest;
+import io.cdap.cdap.etl.api.connector.DirectConnector;
 import io.cdap.cdap.etl.api.connector.PluginSpec;
+import io.cdap.cdap.etl.api.connector.SampleRequest;
 import io.lobferry.database.cdap.DatabaseConnectionConfig.Reachable;
 import io.lobferry.database.config.Setting;
 import io.lobferry.database.connect.Session;
@@ -19,15 +22,19 @@ import io.lobferry.database.read.SourceSettings;
 import io.lobferry.database.sql.Catalog;
 import io.lobferry.database.sql.Identifier;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * A saved connection to a source database. A path is a name as SQL writes it, after a slash: {@code
  * /"APP"} for a schema and {@code /"APP"."T"} for a table.
  */
-public abstract class DatabaseConnector implements Connector {
+public abstract class DatabaseConnector implements DirectConnector {
+  private static final int DEFAULT_SAMPLE = 1000;
+
   private final String sourcePlugin;
   private final SourceDialect dialect;
 
@@ -38,6 +45,11 @@ public abstract class DatabaseConnector implements Connector {
 
   /** CDAP looks for the config among the plugin class's own fields. */
   protected abstract DatabaseConnectionConfig config();
+
+  /** The bundle's batch sinks that take this connection and a {@code tableName}. */
+  protected List<String> sinkPlugins() {
+    return Collections.emptyList();
+  }
 
   @Override
   public void test(ConnectorContext context) {
@@ -77,13 +89,36 @@ public abstract class DatabaseConnector implements Connector {
     Setting table = nameIn(request.getPath());
     if (Identifier.path(table).size() > 1) {
       properties.put(SourceSettings.TABLE_NAME, table.orElse(""));
-      SourceSettings settings = new SourceSettings(properties);
-      Reachable database = reach(context);
-      SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
-      spec.setSchema(ReadPlan.check(source, settings, null, database.drivers).schema());
+      ReadPlan plan = plan(reach(context), table, DEFAULT_SAMPLE);
+      properties.put(DatabaseSourceConfig.REFERENCE_NAME, DatabaseSource.defaultReference(plan));
+      spec.setSchema(plan.schema());
     }
-    return spec.addRelatedPlugin(new PluginSpec(sourcePlugin, BatchSource.PLUGIN_TYPE, properties))
-        .build();
+    spec.addRelatedPlugin(new PluginSpec(sourcePlugin, BatchSource.PLUGIN_TYPE, properties));
+    for (String sink : sinkPlugins()) {
+      spec.addRelatedPlugin(new PluginSpec(sink, BatchSink.PLUGIN_TYPE, properties));
+    }
+    return spec.build();
+  }
+
+  @Override
+  public List<StructuredRecord> sample(ConnectorContext context, SampleRequest request) {
+    Setting table = nameIn(Objects.toString(request.getPath(), ""));
+    if (Identifier.path(table).size() < 2) {
+      throw table.invalid("Only a table can be sampled.", "Give its path as /SCHEMA.TABLE.");
+    }
+    int limit = request.getLimit() > 0 ? request.getLimit() : DEFAULT_SAMPLE;
+    Reachable database = reach(context);
+    return plan(database, table, Math.min(limit, DEFAULT_SAMPLE)).sample(limit, database.drivers);
+  }
+
+  private ReadPlan plan(Reachable database, Setting table, int fetchSize) {
+    Map<String, String> properties = new HashMap<>();
+    properties.put(SourceSettings.TABLE_NAME, table.orElse(""));
+    properties.put(SourceSettings.NUM_SPLITS, "1");
+    properties.put(SourceSettings.FETCH_SIZE, String.valueOf(fetchSize));
+    SourceSettings settings = new SourceSettings(properties);
+    SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
+    return ReadPlan.check(source, settings, null, database.drivers);
   }
 
   private Reachable reach(ConnectorContext context) {
@@ -100,11 +135,13 @@ public abstract class DatabaseConnector implements Connector {
   private static BrowseDetail listing(
       List<String> names, String parent, String type, Catalog catalog, BrowseRequest request) {
     BrowseDetail.Builder listing = BrowseDetail.builder().setTotalCount(names.size());
+    boolean ofSchemas = type.equals("schema");
     Integer limit = request.getLimit();
     names.stream()
         .limit(limit == null || limit <= 0 ? names.size() : limit)
         .map(name -> BrowseEntity.builder(name, parent + catalog.quote(name), type))
-        .forEach(entity -> listing.addEntity(entity.canBrowse(type.equals("schema")).build()));
+        .forEach(
+            entity -> listing.addEntity(entity.canBrowse(ofSchemas).canSample(!ofSchemas).build()));
     return listing.build();
   }
 }

@@ -12,32 +12,40 @@ import static io.lobferry.database.read.SourceSettings.TEXT_LOBS;
 import io.cdap.cdap.api.data.batch.Input;
 import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.cdap.cdap.api.data.schema.Schema;
+import io.cdap.cdap.api.dataset.lib.KeyValue;
 import io.cdap.cdap.api.lineage.field.EndPoint;
+import io.cdap.cdap.etl.api.Emitter;
+import io.cdap.cdap.etl.api.InvalidEntry;
 import io.cdap.cdap.etl.api.PipelineConfigurer;
 import io.cdap.cdap.etl.api.StageConfigurer;
 import io.cdap.cdap.etl.api.batch.BatchSource;
 import io.cdap.cdap.etl.api.batch.BatchSourceContext;
 import io.cdap.cdap.etl.api.lineage.field.FieldReadOperation;
 import io.lobferry.database.cdap.DatabaseConnectionConfig.Reachable;
+import io.lobferry.database.hadoop.BadRowTally;
 import io.lobferry.database.hadoop.DatabaseInputFormat;
 import io.lobferry.database.hadoop.JobPlan;
+import io.lobferry.database.read.BadRows;
 import io.lobferry.database.read.ReadPlan;
 import io.lobferry.database.read.SourceDatabase;
 import io.lobferry.database.read.SourceDialect;
 import io.lobferry.database.read.SourceSettings;
 import io.lobferry.database.record.FieldNames;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A batch source over any dialect. */
 public abstract class DatabaseSource
-    extends BatchSource<NullWritable, StructuredRecord, StructuredRecord> {
+    extends BatchSource<String, StructuredRecord, StructuredRecord> {
   /** CDAP tells only sources and sinks of a preview, so sources tell the transforms. */
   public static final String PREVIEW_ARGUMENT = "lobferry.preview";
 
@@ -45,8 +53,12 @@ public abstract class DatabaseSource
     TABLE_NAME, COLUMNS, IMPORT_QUERY, BOUNDING_QUERY, SPLIT_BY, NUM_SPLITS
   };
 
+  private static final Logger LOG = LoggerFactory.getLogger(DatabaseSource.class);
+  private static final int BAD_ROW_CODE = 1;
+
   private final SourceDialect dialect;
   private final Class<? extends DatabaseInputFormat> format;
+  private @Nullable ReadPlan running;
 
   protected DatabaseSource(SourceDialect dialect, Class<? extends DatabaseInputFormat> format) {
     this.dialect = dialect;
@@ -71,12 +83,11 @@ public abstract class DatabaseSource
     Optional<Schema> declared = settings.schema();
     if (declared.isPresent()) {
       // No connection is made, as the database may be reachable only from the cluster.
-      stage.setOutputSchema(declared.get());
+      setSchemas(stage, declared.get());
     } else if (database.isPresent()
         && validation.knows(SELECTION)
         && validation.knows(SCHEMA, TEXT_LOBS)) {
-      stage.setOutputSchema(
-          validation.require(() -> plan(database.get(), settings, null)).schema());
+      setSchemas(stage, validation.require(() -> plan(database.get(), settings, null)).schema());
     }
   }
 
@@ -89,10 +100,37 @@ public abstract class DatabaseSource
     SourceSettings reading = context.isPreviewEnabled() ? inOneSplit() : settings;
     ReadPlan plan = validation.require(() -> plan(database, reading, schema));
 
-    String reference = config().referenceName().orElse(plan.name().replaceAll("[^$.\\w-]", "_"));
+    String reference = config().referenceName().orElse(defaultReference(plan));
     recordLineage(context, reference, plan);
     context.getArguments().set(PREVIEW_ARGUMENT, String.valueOf(context.isPreviewEnabled()));
     context.setInput(Input.of(reference, new JobPlan(format, plan)));
+    running = plan;
+  }
+
+  @Override
+  public void transform(
+      KeyValue<String, StructuredRecord> input, Emitter<StructuredRecord> emitter) {
+    if (input.getKey().isEmpty()) {
+      emitter.emit(input.getValue());
+    } else {
+      emitter.emitError(new InvalidEntry<>(BAD_ROW_CODE, input.getKey(), input.getValue()));
+    }
+  }
+
+  @Override
+  public void onRunFinish(boolean succeeded, BatchSourceContext context) {
+    if (running != null && running.settings().skipsBadRows()) {
+      try {
+        BadRowTally.discard(running, new Configuration());
+      } catch (IOException e) {
+        LOG.warn("The empty files that counted bad rows could not be removed.", e);
+      }
+    }
+  }
+
+  private static void setSchemas(StageConfigurer stage, Schema output) {
+    stage.setOutputSchema(output);
+    stage.setErrorSchema(BadRows.schemaFor(output));
   }
 
   private SourceSettings checkOffline(Validation validation) {
@@ -101,6 +139,11 @@ public abstract class DatabaseSource
       validation.check(() -> Lineage.referenceName(config().referenceName()));
     }
     // A macro reads as unset here, which each of these accepts.
+    validation.check(settings::maxConnections);
+    validation.check(settings::maxRowsPerSecond);
+    validation.check(settings::maxBytesPerSecond);
+    validation.check(settings::skipsBadRows);
+    validation.check(settings::maxBadRows);
     validation.check(settings::fetchSize);
     validation.check(settings::isolation);
     validation.check(settings::readOptions);
@@ -119,6 +162,10 @@ public abstract class DatabaseSource
   private ReadPlan plan(Reachable database, SourceSettings settings, @Nullable Schema schema) {
     SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
     return ReadPlan.check(source, settings, schema, database.drivers);
+  }
+
+  static String defaultReference(ReadPlan plan) {
+    return plan.name().replaceAll("[^$.\\w-]", "_");
   }
 
   private static void recordLineage(BatchSourceContext context, String reference, ReadPlan plan)

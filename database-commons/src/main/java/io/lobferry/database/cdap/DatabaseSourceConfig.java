@@ -6,7 +6,12 @@ import static io.lobferry.database.read.SourceSettings.FETCH_SIZE;
 import static io.lobferry.database.read.SourceSettings.IMPORT_QUERY;
 import static io.lobferry.database.read.SourceSettings.ISOLATION;
 import static io.lobferry.database.read.SourceSettings.LOB_MEMORY_LIMIT;
+import static io.lobferry.database.read.SourceSettings.MAX_BAD_ROWS;
+import static io.lobferry.database.read.SourceSettings.MAX_BYTES_PER_SECOND;
+import static io.lobferry.database.read.SourceSettings.MAX_CONNECTIONS;
+import static io.lobferry.database.read.SourceSettings.MAX_ROWS_PER_SECOND;
 import static io.lobferry.database.read.SourceSettings.NUM_SPLITS;
+import static io.lobferry.database.read.SourceSettings.ON_BAD_ROW;
 import static io.lobferry.database.read.SourceSettings.SCHEMA;
 import static io.lobferry.database.read.SourceSettings.SPLIT_BY;
 import static io.lobferry.database.read.SourceSettings.SPOOL_DIRECTORY;
@@ -75,11 +80,48 @@ public abstract class DatabaseSourceConfig extends PluginConfig {
 
   @Name(NUM_SPLITS)
   @Description(
-      "How many splits to read, each on its own connection. By default up to 8, by the number"
-          + " of rows.")
+      "How many key ranges to divide the rows into. By default up to 8, by the number of rows.")
   @Macro
   @Nullable
   private String numSplits;
+
+  @Name(MAX_CONNECTIONS)
+  @Description(
+      "The most connections to have open at once, however many splits there are. By "
+          + "default, one for each split.")
+  @Macro
+  @Nullable
+  private String maxConnections;
+
+  @Name(MAX_ROWS_PER_SECOND)
+  @Description("The most rows to read in a second, over all tasks. By default there is no limit.")
+  @Macro
+  @Nullable
+  private String maxRowsPerSecond;
+
+  @Name(MAX_BYTES_PER_SECOND)
+  @Description(
+      "The most bytes to read in a second, over all tasks and within a long LOB. By default "
+          + "there is no limit.")
+  @Macro
+  @Nullable
+  private String maxBytesPerSecond;
+
+  @Name(ON_BAD_ROW)
+  @Description(
+      "What to do with a row whose value cannot be read unchanged: fail, the default, or "
+          + "skip, which logs the row and sends it to the error port.")
+  @Macro
+  @Nullable
+  private String onBadRow;
+
+  @Name(MAX_BAD_ROWS)
+  @Description(
+      "How many rows may be skipped, over all tasks, before the run fails. The default is "
+          + "100.")
+  @Macro
+  @Nullable
+  private String maxBadRows;
 
   @Name(FETCH_SIZE)
   @Description("How many rows to ask the driver for at a time. The default is 1000.")
@@ -89,8 +131,8 @@ public abstract class DatabaseSourceConfig extends PluginConfig {
 
   @Name(ISOLATION)
   @Description(
-      "The isolation level of the read. The default, TRANSACTION_READ_COMMITTED, is cursor"
-          + " stability. Stricter levels keep locks until a split ends.")
+      "The isolation level of the read. The default, TRANSACTION_READ_COMMITTED, is Db2's"
+          + " cursor stability. Stricter levels may keep locks until a split ends.")
   @Macro
   @Nullable
   private String transactionIsolationLevel;
@@ -155,6 +197,11 @@ public abstract class DatabaseSourceConfig extends PluginConfig {
     values.put(BOUNDING_QUERY, boundingQuery);
     values.put(SPLIT_BY, splitBy);
     values.put(NUM_SPLITS, numSplits);
+    values.put(MAX_CONNECTIONS, maxConnections);
+    values.put(MAX_ROWS_PER_SECOND, maxRowsPerSecond);
+    values.put(MAX_BYTES_PER_SECOND, maxBytesPerSecond);
+    values.put(ON_BAD_ROW, onBadRow);
+    values.put(MAX_BAD_ROWS, maxBadRows);
     values.put(FETCH_SIZE, fetchSize);
     values.put(ISOLATION, transactionIsolationLevel);
     values.put(TIME_ZONE, timeZone);

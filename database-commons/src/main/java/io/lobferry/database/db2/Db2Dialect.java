@@ -1,12 +1,15 @@
 package io.lobferry.database.db2;
 
 import io.lobferry.database.read.SourceDialect;
+import io.lobferry.database.read.TableSampling;
 import io.lobferry.database.types.ColumnType;
 import io.lobferry.database.types.DatetimeTypes;
 import io.lobferry.database.types.LobTypes;
 import io.lobferry.database.types.NumberTypes;
 import io.lobferry.database.types.SourceColumn;
 import io.lobferry.database.types.StringTypes;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Types;
 import java.util.Arrays;
@@ -19,9 +22,12 @@ import org.jspecify.annotations.Nullable;
 public final class Db2Dialect implements SourceDialect {
   private static final long serialVersionUID = 1L;
 
-  /** A character was substituted, or NULL was put in place of a value that could not be given. */
+  /**
+   * A character was substituted, or NULL was put in place of a value that could not be given. jt400
+   * reports the latter as a truncation, 01004.
+   */
   private static final List<String> CHANGED_VALUE_STATES =
-      Arrays.asList("01517", "01519", "01520", "01564", "01565");
+      Arrays.asList("01004", "01517", "01519", "01520", "01564", "01565");
 
   @Override
   public Optional<ColumnType> typeOf(SourceColumn column, DatetimeTypes datetimes, LobTypes lobs) {
@@ -54,6 +60,26 @@ public final class Db2Dialect implements SourceDialect {
   @Override
   public boolean reportsChangedValue(SQLWarning warning) {
     return CHANGED_VALUE_STATES.contains(warning.getSQLState());
+  }
+
+  /** jcc gives invalid bytes (-4220) and a DECFLOAT that is no number (-4231) no SQLSTATE. */
+  @Override
+  public boolean blamesValue(SQLException error) {
+    return error.getErrorCode() == -4220
+        || error.getErrorCode() == -4231
+        || SourceDialect.super.blamesValue(error);
+  }
+
+  /** Only LUW has TABLESAMPLE and SYSCAT. */
+  @Override
+  public Optional<TableSampling> sampling(Connection connection) throws SQLException {
+    if (Db2Platform.of(connection) != Db2Platform.LUW) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new TableSampling(
+            "SELECT CARD FROM SYSCAT.TABLES WHERE TABSCHEMA = ? AND TABNAME = ? AND TYPE = 'T'",
+            percent -> "TABLESAMPLE SYSTEM (" + percent + ") REPEATABLE (1)"));
   }
 
   private static @Nullable ColumnType byCode(

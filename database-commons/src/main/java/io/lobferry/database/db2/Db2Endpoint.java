@@ -1,82 +1,142 @@
 package io.lobferry.database.db2;
 
+import static io.lobferry.database.connect.ServerProperties.DATABASE;
+import static io.lobferry.database.connect.ServerProperties.PORT;
+
+import io.lobferry.database.config.PropertyException;
 import io.lobferry.database.config.Setting;
 import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.ServerProperties;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Builds the address and driver settings of a Db2 database from a connection's properties. */
+/**
+ * Builds the address and driver settings of a Db2 database, for jcc or for IBM i's own driver,
+ * jt400. Credentials and arguments travel as properties, so no text of the user's shapes the URL.
+ */
 public final class Db2Endpoint {
-  public static final String JDBC_PLUGIN_NAME = "jdbcPluginName";
-  public static final String HOST = "host";
-  public static final String PORT = "port";
-  public static final String DATABASE = "database";
-  public static final String USER = "user";
-  public static final String PASSWORD = "password";
-  public static final String CONNECTION_ARGUMENTS = "connectionArguments";
+  public static final String SECURITY_MECHANISM = "securityMechanism";
 
-  /** Db2's usual port. The driver's own default is 446. */
+  /** Db2's usual port. jcc's own default is the DRDA port. */
   private static final int DEFAULT_PORT = 50_000;
+
+  private static final int DRDA_PORT = 446;
+  private static final String JT400_SCHEME = "jdbc:as400://";
+
+  /** jcc's mechanisms, with their numbers. */
+  public enum SecurityMechanism {
+    DEFAULT(0),
+    CLEAR_TEXT_PASSWORD(3),
+    USER_ONLY(4),
+    ENCRYPTED_PASSWORD(7),
+    ENCRYPTED_USER_AND_PASSWORD(9),
+    KERBEROS(11),
+    ENCRYPTED_USER_PASSWORD_AND_DATA(13),
+    PLUGIN(15),
+    TLS_CLIENT_CERTIFICATE(18),
+    TOKEN(19);
+
+    private final int number;
+
+    SecurityMechanism(int number) {
+      this.number = number;
+    }
+  }
 
   private Db2Endpoint() {}
 
-  /** Credentials and arguments travel as properties, so no text of the user's shapes the URL. */
-  public static Endpoint of(Map<String, String> properties, String driverClass) {
-    String address = host(properties) + ":" + port(properties);
-    String database = database(properties);
-    Map<String, String> arguments = new LinkedHashMap<>();
-    arguments.put("clientProgramName", "lobferry");
-    arguments.put("loginTimeout", "15");
-    arguments.put("retrieveMessagesFromServerOnGetMessage", "true");
+  public static Endpoint of(ServerProperties server, Class<? extends Driver> driver) {
+    return isJt400(driver)
+        ? throughJt400(server, driver.getName())
+        : throughJcc(server, driver.getName());
+  }
+
+  /** By name, or by the number that IBM's manuals use. */
+  public static SecurityMechanism securityMechanism(ServerProperties server) {
+    Setting setting = server.get(SECURITY_MECHANISM);
+    return Arrays.stream(SecurityMechanism.values())
+        .filter(mechanism -> setting.orElse("").equals(String.valueOf(mechanism.number)))
+        .findAny()
+        .orElseGet(() -> setting.choice(SecurityMechanism.DEFAULT));
+  }
+
+  private static Endpoint throughJcc(ServerProperties server, String driver) {
+    Map<String, String> defaults = new LinkedHashMap<>();
+    defaults.put("clientProgramName", "lobferry");
+    defaults.put("loginTimeout", "15");
+    defaults.put("retrieveMessagesFromServerOnGetMessage", "true");
     // Large LOBs stream, and where a server cannot do that they use locators instead of the heap.
-    arguments.put("progressiveStreaming", "1");
-    arguments.put("fullyMaterializeLobData", "false");
-    arguments.putAll(arguments(properties));
-    Setting user = Setting.of(USER, properties.get(USER));
-    if (user.isSet()) {
-      arguments.put(USER, user.orElse(""));
+    defaults.put("progressiveStreaming", "1");
+    defaults.put("fullyMaterializeLobData", "false");
+    // This, and not the fetch size, sets how many rows a reply holds. jcc lowers it to what the
+    // server takes.
+    defaults.put("queryDataSize", "262143");
+    Map<String, String> chosen = new LinkedHashMap<>();
+    if (server.tls()) {
+      chosen.put("sslConnection", "true");
+      defaults.put("sslClientHostnameValidation", "BASIC");
     }
-    String password = properties.get(PASSWORD);
-    if (password != null && !password.isEmpty()) {
-      arguments.put(PASSWORD, password);
+    SecurityMechanism mechanism = securityMechanism(server);
+    if (mechanism != SecurityMechanism.DEFAULT) {
+      chosen.put(SECURITY_MECHANISM, String.valueOf(mechanism.number));
     }
+    String address = server.address().host() + ":" + server.address().portOr(DEFAULT_PORT);
     return new Endpoint(
-        "Db2 database " + database + " at " + address,
-        driverClass,
-        "jdbc:db2://" + address + "/" + database,
-        arguments,
+        "Db2 database " + server.database() + " at " + address,
+        driver,
+        "jdbc:db2://" + address + "/" + server.database(),
+        server.driverSettings(defaults, chosen),
         new Db2Diagnosis());
   }
 
-  public static String host(Map<String, String> properties) {
-    Setting host = Setting.of(HOST, properties.get(HOST));
-    String remedy = "Enter only the server's name or address. The port has its own property.";
-    String name = host.required(remedy);
-    if (name.matches("[\\w.-]+|\\[[\\p{XDigit}:.]+]")) {
-      return name;
+  private static Endpoint throughJt400(ServerProperties server, String driver) {
+    if (securityMechanism(server) != SecurityMechanism.DEFAULT) {
+      throw server
+          .get(SECURITY_MECHANISM)
+          .invalid("jt400 has no such setting.", "Leave it at its default.");
     }
-    if (name.matches("\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]+")) {
-      return "[" + name + "]";
+    int port = server.address().portOr(0);
+    if (port == DRDA_PORT) {
+      throw server
+          .get(PORT)
+          .invalid("446 is the port for jcc, and this driver is jt400.", "Leave the port empty.");
     }
-    // Not repeated in the message: a pasted URL may hold a password.
-    throw host.invalid("This is not a host name.", remedy);
+    Map<String, String> defaults = new LinkedHashMap<>();
+    defaults.put("prompt", "false");
+    defaults.put("login timeout", "15");
+    defaults.put("errors", "full");
+    defaults.put("block size", "512");
+    // These otherwise follow the user's job, whose dates may end at 2039 and numbers hold commas.
+    defaults.put("date format", "iso");
+    defaults.put("time format", "iso");
+    defaults.put("decimal separator", ".");
+    Map<String, String> chosen = new LinkedHashMap<>();
+    if (server.tls()) {
+      chosen.put("secure", "true");
+    }
+    if (server.get(DATABASE).isSet()) {
+      chosen.put("database name", server.database());
+    }
+    String address = server.address().host() + (port == 0 ? "" : ":" + port);
+    return new Endpoint(
+        "Db2 for i at " + address,
+        driver,
+        JT400_SCHEME + address,
+        server.driverSettings(defaults, chosen),
+        new Db2Diagnosis());
   }
 
-  public static int port(Map<String, String> properties) {
-    return Setting.of(PORT, properties.get(PORT)).integer(DEFAULT_PORT, 1, 65_535);
-  }
-
-  public static String database(Map<String, String> properties) {
-    Setting database = Setting.of(DATABASE, properties.get(DATABASE));
-    String remedy = "Enter only the database's name. Driver options go in connectionArguments.";
-    String name = database.required(remedy);
-    if (!name.matches("[\\w.#$@-]+")) {
-      throw database.invalid("This is not a database name.", remedy);
+  private static boolean isJt400(Class<? extends Driver> driver) {
+    try {
+      return driver.getConstructor().newInstance().acceptsURL(JT400_SCHEME + "host");
+    } catch (ReflectiveOperationException | SQLException | LinkageError e) {
+      throw new PropertyException(
+          ServerProperties.JDBC_PLUGIN_NAME,
+          driver.getName() + " cannot be loaded: " + e + ".",
+          "Upload the driver's whole jar.");
     }
-    return name;
-  }
-
-  public static Map<String, String> arguments(Map<String, String> properties) {
-    return Setting.of(CONNECTION_ARGUMENTS, properties.get(CONNECTION_ARGUMENTS)).pairs();
   }
 }

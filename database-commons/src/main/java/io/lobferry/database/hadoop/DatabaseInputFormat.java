@@ -3,13 +3,12 @@ package io.lobferry.database.hadoop;
 import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.lobferry.database.read.ReadPlan;
 import io.lobferry.database.read.RecordCursor;
-import io.lobferry.database.split.KeyRange;
+import io.lobferry.database.split.Assignment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -20,12 +19,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a {@link ReadPlan} on either engine. Each bundle exports a subclass, and one of the split.
+ * Runs a {@link ReadPlan} on either engine. Each bundle exports a subclass, and one of the split. A
+ * record's key is empty, or says why it is a bad row.
  */
-public abstract class DatabaseInputFormat extends InputFormat<NullWritable, StructuredRecord> {
+public abstract class DatabaseInputFormat extends InputFormat<String, StructuredRecord> {
   private static final Logger LOG = LoggerFactory.getLogger(DatabaseInputFormat.class);
 
   protected abstract RangeSplit newSplit();
+
+  /** Where an uploaded driver is. A bundle that embeds its driver returns its own loader. */
+  protected ClassLoader drivers(Configuration configuration) {
+    return configuration.getClassLoader();
+  }
 
   /** Planned here and not in prepareRun, whose transaction a long index scan would outlast. */
   @Override
@@ -33,43 +38,51 @@ public abstract class DatabaseInputFormat extends InputFormat<NullWritable, Stru
     Configuration configuration = context.getConfiguration();
     ReadPlan plan = JobPlan.read(configuration, ReadPlan.class);
     List<InputSplit> splits = new ArrayList<>();
-    for (KeyRange range : plan.split(configuration.getClassLoader())) {
-      splits.add(newSplit().holding(range));
+    int ranges = 0;
+    for (Assignment assignment : plan.split(drivers(configuration))) {
+      splits.add(newSplit().holding(assignment));
+      ranges += assignment.ranges().size();
     }
-    LOG.info("Reading {} in {} split(s).", plan.name(), splits.size());
+    LOG.info("Reading {} in {} split(s), with {} task(s).", plan.name(), ranges, splits.size());
     return splits;
   }
 
   @Override
-  public RecordReader<NullWritable, StructuredRecord> createRecordReader(
+  public RecordReader<String, StructuredRecord> createRecordReader(
       InputSplit split, TaskAttemptContext context) {
     return new RangeReader();
   }
 
-  private static final class RangeReader extends RecordReader<NullWritable, StructuredRecord> {
+  private final class RangeReader extends RecordReader<String, StructuredRecord> {
     private @Nullable RecordCursor cursor;
+    private @Nullable BadRowTally badRows;
     private @Nullable StructuredRecord current;
+    private String problem = "";
 
     @Override
     public void initialize(InputSplit split, TaskAttemptContext context) throws IOException {
       Configuration configuration = context.getConfiguration();
-      cursor =
-          JobPlan.read(configuration, ReadPlan.class)
-              .open(
-                  ((RangeSplit) split).range(), configuration.getClassLoader(), context::progress);
+      ReadPlan plan = JobPlan.read(configuration, ReadPlan.class);
+      Assignment assignment = ((RangeSplit) split).assignment();
+      badRows = new BadRowTally(plan, assignment, configuration);
+      cursor = plan.open(assignment, drivers(configuration), context::progress);
     }
 
     @Override
-    public boolean nextKeyValue() {
+    public boolean nextKeyValue() throws IOException {
       // Let go of the last record first: it may hold a large value.
       current = null;
       current = Objects.requireNonNull(cursor).next();
+      problem = cursor.problem();
+      if (!problem.isEmpty()) {
+        Objects.requireNonNull(badRows).add(problem);
+      }
       return current != null;
     }
 
     @Override
-    public NullWritable getCurrentKey() {
-      return NullWritable.get();
+    public String getCurrentKey() {
+      return problem;
     }
 
     @Override

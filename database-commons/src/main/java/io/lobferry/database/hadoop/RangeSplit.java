@@ -1,23 +1,23 @@
 package io.lobferry.database.hadoop;
 
-import io.lobferry.database.split.KeyRange;
+import io.lobferry.database.split.Assignment;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
 
-/** A key range on its way to a task. */
+/** Key ranges on their way to a task. */
 public abstract class RangeSplit extends InputSplit implements Writable {
-  private byte[] range = {};
+  private byte[] assignment = {};
 
-  RangeSplit holding(KeyRange keyRange) throws IOException {
-    range = JobPlan.toBytes(keyRange);
+  RangeSplit holding(Assignment ranges) throws IOException {
+    assignment = JobPlan.toBytes(ranges);
     return this;
   }
 
-  KeyRange range() throws IOException {
-    return JobPlan.fromBytes(range, KeyRange.class);
+  Assignment assignment() throws IOException {
+    return JobPlan.fromBytes(assignment, Assignment.class);
   }
 
   /** Unknown, but some engines skip a split of length zero. */
@@ -33,13 +33,13 @@ public abstract class RangeSplit extends InputSplit implements Writable {
 
   @Override
   public void write(DataOutput out) throws IOException {
-    out.writeInt(range.length);
-    out.write(range);
+    out.writeInt(assignment.length);
+    out.write(assignment);
   }
 
   @Override
   public void readFields(DataInput in) throws IOException {
-    range = new byte[in.readInt()];
-    in.readFully(range);
+    assignment = new byte[in.readInt()];
+    in.readFully(assignment);
   }
 }

@@ -189,6 +189,6 @@ final class SplitCheck {
     return query.origin.invalid(
         "$CONDITIONS does not divide this query's rows: " + reason + ".",
         "Write it as WHERE (your condition) AND $CONDITIONS, or as"
-            + " SELECT * FROM (your query) AS Q WHERE $CONDITIONS, or set numSplits to 1.");
+            + " SELECT * FROM (your query) Q WHERE $CONDITIONS, or set numSplits to 1.");
   }
 }

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 
 /** A query's columns with their types: the schema that they make, and the readers for another. */
@@ -25,6 +26,7 @@ final class Projection {
   final List<Optional<ColumnType>> types = new ArrayList<>();
 
   private final SelectQuery query;
+  private final boolean renamesByPosition;
   private final List<String> fieldNames;
 
   Projection(
@@ -32,14 +34,15 @@ final class Projection {
       SelectQuery query,
       SourceDialect dialect,
       ReadOptions options,
-      Runnable heartbeat)
+      IntConsumer onLobProgress)
       throws SQLException {
     this.query = query;
+    this.renamesByPosition = dialect.hasDerivedColumnLists();
     this.columns = SourceDatabase.describe(connection, query);
     this.fieldNames =
         FieldNames.fieldsOf(columns.stream().map(c -> c.label).collect(Collectors.toList()));
     DatetimeTypes datetimes = new DatetimeTypes(options);
-    LobTypes lobs = new LobTypes(options, heartbeat);
+    LobTypes lobs = new LobTypes(options, onLobProgress);
     columns.forEach(column -> types.add(dialect.typeOf(column, datetimes, lobs)));
   }
 
@@ -66,7 +69,12 @@ final class Projection {
         throw origin.invalid(
             "Two fields name the column " + names.get(index) + ".", "Remove one of them.");
       }
-      bindings.add(new Binding(field, index + 1, readerFor(field, index, selection)));
+      bindings.add(
+          new Binding(
+              field,
+              index + 1,
+              readerFor(field, index, selection),
+              typeAt(index, selection).isLargeObject()));
     }
     bindings.sort((a, b) -> Integer.compare(a.column, b.column));
     return bindings;
@@ -74,27 +82,30 @@ final class Projection {
 
   /**
    * The query to run: the user's own, nested only if a column has to be converted on the server.
-   * Columns are renamed by position, since a result may repeat a name or lack one.
+   * Columns are renamed by position where the server can, since a result may repeat a name.
    */
   SelectQuery queryToRun() {
-    List<String> aliases = new ArrayList<>();
+    List<String> names = new ArrayList<>();
     List<String> selected = new ArrayList<>();
-    for (Optional<ColumnType> type : types) {
-      String alias = "\"C" + (aliases.size() + 1) + "\"";
-      aliases.add(alias);
-      selected.add(type.map(known -> known.select(alias)).orElse(alias));
+    for (int i = 0; i < columns.size(); i++) {
+      String name = '"' + (renamesByPosition ? "C" + (i + 1) : columns.get(i).label) + '"';
+      names.add(name);
+      selected.add(types.get(i).map(known -> known.select(name)).orElse(name));
     }
-    if (selected.equals(aliases)) {
+    if (selected.equals(names)) {
       return query;
     }
+    for (String name : names) {
+      if (names.indexOf(name) != names.lastIndexOf(name)) {
+        throw new PropertyException(
+            SourceSettings.IMPORT_QUERY,
+            "Two columns are named " + name + ".",
+            "Give one of them an alias.");
+      }
+    }
+    String renaming = renamesByPosition ? " (" + String.join(", ", names) + ")" : "";
     return query.withBody(
-        "SELECT "
-            + String.join(", ", selected)
-            + " FROM ("
-            + query.body()
-            + ") AS \"Q\" ("
-            + String.join(", ", aliases)
-            + ")");
+        "SELECT " + String.join(", ", selected) + " FROM (" + query.body() + ") \"Q\"" + renaming);
   }
 
   boolean hasLargeObjects() {
@@ -137,10 +148,12 @@ final class Projection {
   static final class Binding {
     final String field;
     final boolean required;
+    final boolean largeObject;
     final int column;
     final ValueReader reader;
 
-    Binding(Schema.Field field, int column, ValueReader reader) {
+    Binding(Schema.Field field, int column, ValueReader reader, boolean largeObject) {
+      this.largeObject = largeObject;
       this.field = field.getName();
       this.required = !field.getSchema().isNullable();
       this.column = column;

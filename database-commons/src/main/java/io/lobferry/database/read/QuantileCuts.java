@@ -41,7 +41,7 @@ final class QuantileCuts {
       named.add(key + " AS " + alias);
       present.add(alias + " IS NOT NULL");
     }
-    this.fromKeys = " FROM (SELECT " + named + " " + scope + ") AS \"K\" WHERE " + present;
+    this.fromKeys = " FROM (SELECT " + named + " " + scope + ") \"K\" WHERE " + present;
   }
 
   long count(SourceDialect dialect) throws SQLException {
@@ -65,9 +65,10 @@ final class QuantileCuts {
       selected.add(types.get(i).select(aliases.get(i)));
     }
     String numbered = "SELECT " + keys + ", ROW_NUMBER() OVER (ORDER BY " + keys + ") AS \"N\"";
-    String everyStep = "\"N\" > 1 AND MOD(\"N\" - 1, " + step + ") = 0";
+    // Every server has FLOOR, while some spell a remainder MOD and some %.
+    String everyStep = "\"N\" > 1 AND FLOOR((\"N\" - 1) / " + step + ") * " + step + " = \"N\" - 1";
     String body =
-        "SELECT " + selected + " FROM (" + numbered + fromKeys + ") AS \"R\" WHERE " + everyStep;
+        "SELECT " + selected + " FROM (" + numbered + fromKeys + ") \"R\" WHERE " + everyStep;
     try (Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(sql(body + " ORDER BY \"N\""))) {
       Object[] previous = {};

@@ -1,15 +1,19 @@
 package io.lobferry.database.read;
 
+import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.cdap.cdap.api.data.schema.Schema;
 import io.lobferry.database.connect.DatabaseException;
 import io.lobferry.database.connect.Session;
 import io.lobferry.database.query.SelectQuery;
-import io.lobferry.database.split.KeyRange;
+import io.lobferry.database.split.Assignment;
+import io.lobferry.database.types.ReadOptions;
 import java.io.IOException;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A source that has been checked against its database, in the form that travels to the tasks. */
@@ -20,6 +24,7 @@ public final class ReadPlan implements Serializable {
   final SourceSettings settings;
   final Selection selection;
   private final Schema schema;
+  private final String id = UUID.randomUUID().toString();
 
   private ReadPlan(
       SourceDatabase database, SourceSettings settings, Selection selection, Schema schema) {
@@ -45,9 +50,14 @@ public final class ReadPlan implements Serializable {
       Selection selection = Selection.resolve(settings, database.dialect, connection);
       Projection projection =
           new Projection(
-              connection, selection.query(), database.dialect, settings.readOptions(), () -> {});
+              connection,
+              selection.query(),
+              database.dialect,
+              settings.readOptions(),
+              length -> {});
       Schema output = schema != null ? schema : projection.naturalSchema(selection);
       projection.bind(output, selection);
+      projection.queryToRun();
       ReadPlan plan = new ReadPlan(database, settings, selection, output);
       new SplitPlanner(plan, connection).checkKeys();
       return plan;
@@ -67,19 +77,57 @@ public final class ReadPlan implements Serializable {
     return selection.name;
   }
 
-  /** Divides the rows. This may scan the key's index. */
-  public List<KeyRange> split(ClassLoader drivers) throws IOException {
+  /** Tells this run of this source from any other. */
+  public String id() {
+    return id;
+  }
+
+  public SourceSettings settings() {
+    return settings;
+  }
+
+  /** Divides the rows between tasks. This may scan the key's index. */
+  public List<Assignment> split(ClassLoader drivers) throws IOException {
     try (Session session = database.open(drivers)) {
-      return new SplitPlanner(this, session.connection()).ranges();
+      return Assignment.deal(
+          new SplitPlanner(this, session.connection()).ranges(), settings.maxConnections());
     } catch (SQLException e) {
       throw database.endpoint.failure("plan the splits of " + selection.name, e);
     }
   }
 
-  public RecordCursor open(KeyRange range, ClassLoader drivers, Runnable heartbeat) {
+  /** The heartbeat runs during a long value or wait, to show that the task is alive. */
+  public RecordCursor open(Assignment assignment, ClassLoader drivers, Runnable heartbeat) {
+    Throttle throttle = new Throttle(settings, assignment, Throttle.Clock.SYSTEM, heartbeat);
+    return open(assignment, drivers, throttle, settings.readOptions());
+  }
+
+  /** The first rows, with only the start of each LOB. */
+  public List<StructuredRecord> sample(int limit, ClassLoader drivers) {
+    Assignment all = Assignment.everything();
+    Throttle throttle = new Throttle(settings, all, Throttle.Clock.SYSTEM, () -> {});
+    List<StructuredRecord> records = new ArrayList<>();
+    try (RecordCursor cursor =
+        open(all, drivers, throttle, settings.readOptions().shorteningLobs())) {
+      for (StructuredRecord next; records.size() < limit && (next = cursor.next()) != null; ) {
+        records.add(next);
+      }
+    }
+    return records;
+  }
+
+  RecordCursor open(
+      Assignment assignment, ClassLoader drivers, Throttle throttle, ReadOptions options) {
     Session session = database.open(drivers);
     try {
-      return new RecordCursor(this, range, session, heartbeat);
+      Projection projection =
+          new Projection(
+              session.connection(),
+              selection.query(),
+              database.dialect,
+              options,
+              throttle::afterPieceOfLob);
+      return new RecordCursor(this, assignment, session, projection, throttle);
     } catch (SQLException e) {
       session.close();
       throw database.endpoint.failure("read " + selection.name, e);
@@ -89,8 +137,8 @@ public final class ReadPlan implements Serializable {
     }
   }
 
-  Projection project(Connection connection, SelectQuery query, Runnable heartbeat)
-      throws SQLException {
-    return new Projection(connection, query, database.dialect, settings.readOptions(), heartbeat);
+  Projection project(Connection connection, SelectQuery query) throws SQLException {
+    return new Projection(
+        connection, query, database.dialect, settings.readOptions(), length -> {});
   }
 }

@@ -5,40 +5,122 @@ import io.lobferry.database.LobferryException;
 import io.lobferry.database.connect.Session;
 import io.lobferry.database.query.SelectQuery;
 import io.lobferry.database.read.Projection.Binding;
+import io.lobferry.database.split.Assignment;
 import io.lobferry.database.split.KeyRange;
 import io.lobferry.database.sql.Identifier;
 import io.lobferry.database.types.UnreadableValueException;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.sql.DataTruncation;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one key range, as records that no longer depend on the cursor. */
+/** The rows of one task, as records that no longer depend on the cursor. */
 public final class RecordCursor implements AutoCloseable {
+  private static final String CHARACTER_NOT_IN_REPERTOIRE = "22021";
+
   private final ReadPlan plan;
   private final Session session;
   private final List<String> labels;
   private final Binding[] bindings;
-  private final ResultSet rows;
+  private final Throttle throttle;
+  private final boolean skipsBadRows;
+  private final Iterator<KeyRange> ranges;
+  private final SelectQuery query;
+  private final @Nullable Object[] values;
+  private final List<String> problems = new ArrayList<>();
+  private @Nullable PreparedStatement statement;
+  private ResultSet rows;
   private long rowNumber;
   private boolean exhausted;
 
-  RecordCursor(ReadPlan plan, KeyRange range, Session session, Runnable heartbeat)
+  RecordCursor(
+      ReadPlan plan,
+      Assignment assignment,
+      Session session,
+      Projection projection,
+      Throttle throttle)
       throws SQLException {
     this.plan = plan;
     this.session = session;
-    Projection projection = plan.project(session.connection(), plan.selection.query(), heartbeat);
+    this.throttle = throttle;
+    this.skipsBadRows = plan.settings.skipsBadRows();
     this.labels = projection.columns.stream().map(c -> c.label).collect(Collectors.toList());
     this.bindings = projection.bind(plan.schema(), plan.selection).toArray(new Binding[0]);
-    SelectQuery query = projection.queryToRun();
-    PreparedStatement statement =
-        session.connection().prepareStatement(query.where(range.predicate()));
+    this.values = new Object[bindings.length];
+    this.query = projection.queryToRun();
+    this.ranges = assignment.ranges().iterator();
+    this.rows = execute(ranges.next());
+  }
+
+  /**
+   * The next record, or null at the end and ever after. Where bad rows are skipped, it may be one
+   * of those: see {@link #problem}.
+   */
+  public @Nullable StructuredRecord next() {
+    problems.clear();
+    try {
+      if (!advance()) {
+        return null;
+      }
+      for (int i = 0; i < bindings.length; i++) {
+        values[i] = read(bindings[i]);
+      }
+      refuseChangedValues();
+    } catch (SQLException e) {
+      throw plan.database.endpoint.failure(
+          "read " + plan.name() + " after " + rowNumber + " rows of this task", e);
+    }
+    throttle.afterRow();
+    StructuredRecord.Builder record =
+        StructuredRecord.builder(
+            problems.isEmpty() ? plan.schema() : BadRows.schemaFor(plan.schema()));
+    for (int i = 0; i < bindings.length; i++) {
+      record.set(bindings[i].field, values[i]);
+      values[i] = null;
+    }
+    return record.build();
+  }
+
+  /** Why the last record is bad, with its table, key and column. Empty for a good one. */
+  public String problem() {
+    return problems.isEmpty() ? "" : String.join(" ", problems);
+  }
+
+  /** Rolls back and disconnects, which also closes the statement. */
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  private boolean advance() throws SQLException {
+    // jcc closes a result at its end, and throws if it is asked again.
+    while (!exhausted && !rows.next()) {
+      exhausted = !ranges.hasNext();
+      if (!exhausted) {
+        // Lets go of the locks that a stricter isolation level has kept.
+        session.connection().rollback();
+        rows = execute(ranges.next());
+      }
+    }
+    rowNumber += exhausted ? 0 : 1;
+    return !exhausted;
+  }
+
+  private ResultSet execute(KeyRange range) throws SQLException {
+    if (statement != null) {
+      statement.close();
+    }
+    statement = session.connection().prepareStatement(query.where(range.predicate()));
     int index = 1;
     for (int marker = 0; marker < query.conditionCount(); marker++) {
       for (Object bound : range.parameters()) {
@@ -46,34 +128,7 @@ public final class RecordCursor implements AutoCloseable {
       }
     }
     statement.setFetchSize(plan.settings.fetchSize());
-    this.rows = statement.executeQuery();
-  }
-
-  /** The next record, or null at the end and ever after. */
-  public @Nullable StructuredRecord next() {
-    try {
-      // jcc closes the result at its end, and throws if it is asked again.
-      exhausted = exhausted || !rows.next();
-      if (exhausted) {
-        return null;
-      }
-      rowNumber++;
-      StructuredRecord.Builder record = StructuredRecord.builder(plan.schema());
-      for (Binding binding : bindings) {
-        record.set(binding.field, read(binding));
-      }
-      refuseChangedValues();
-      return record.build();
-    } catch (SQLException e) {
-      throw plan.database.endpoint.failure(
-          "read " + plan.name() + " after " + rowNumber + " rows of this split", e);
-    }
-  }
-
-  /** Rolls back and disconnects, which also closes the statement. */
-  @Override
-  public void close() {
-    session.close();
+    return statement.executeQuery();
   }
 
   private @Nullable Object read(Binding binding) {
@@ -83,22 +138,52 @@ public final class RecordCursor implements AutoCloseable {
         throw new UnreadableValueException(
             "It is NULL. Make the field nullable in the output schema.");
       }
+      if (!binding.largeObject) {
+        throttle.afterValue(value);
+      }
       return value;
     } catch (UnreadableValueException e) {
-      throw new LobferryException("Could not " + reading(binding) + ": " + e.getMessage());
+      reject(new LobferryException("Could not " + reading(binding) + ": " + e.getMessage()));
     } catch (SQLException e) {
-      throw plan.database.endpoint.failure(reading(binding), e);
+      rejectOrFail(binding, e);
     } catch (IOException e) {
-      SQLException cause =
-          e.getCause() instanceof SQLException ? (SQLException) e.getCause() : new SQLException(e);
-      throw plan.database.endpoint.failure(reading(binding), cause);
+      rejectOrFail(binding, asSqlError(e));
     }
+    return null;
+  }
+
+  /** A LOB's stream wraps the driver's error, or reports bad bytes in its own way. */
+  private static SQLException asSqlError(IOException error) {
+    if (error.getCause() instanceof SQLException) {
+      return (SQLException) error.getCause();
+    }
+    String state = error instanceof CharConversionException ? CHARACTER_NOT_IN_REPERTOIRE : null;
+    return new SQLException(error.toString(), state);
+  }
+
+  private void rejectOrFail(Binding binding, SQLException error) {
+    LobferryException failure = plan.database.endpoint.failure(reading(binding), error);
+    if (!plan.database.dialect.blamesValue(error)) {
+      throw failure;
+    }
+    reject(failure);
+  }
+
+  private void reject(LobferryException problem) {
+    if (!skipsBadRows) {
+      throw problem;
+    }
+    problems.add(String.valueOf(problem.getMessage()));
   }
 
   private void refuseChangedValues() throws SQLException {
     for (SQLWarning w = rows.getWarnings(); w != null; w = w.getNextWarning()) {
       if (plan.database.dialect.reportsChangedValue(w)) {
-        throw plan.database.endpoint.failure("read " + currentRow() + " unchanged", w);
+        int column = w instanceof DataTruncation ? ((DataTruncation) w).getIndex() : 0;
+        String what = column > 0 ? "column " + labels.get(column - 1) + " of " : "";
+        reject(plan.database.endpoint.failure("read " + what + currentRow() + " unchanged", w));
+        // Naming the key may itself add warnings to this chain.
+        return;
       }
     }
   }
@@ -109,7 +194,7 @@ public final class RecordCursor implements AutoCloseable {
 
   private String currentRow() {
     StringJoiner key = new StringJoiner(", ", plan.name() + " at key ", "");
-    key.setEmptyValue(plan.name() + " at row " + rowNumber + " of this split");
+    key.setEmptyValue(plan.name() + " at row " + rowNumber + " of this task");
     for (String name : plan.selection.rowKeys) {
       for (String label : Identifier.bare(name).matches(labels)) {
         key.add(label + "=" + keyText(labels.indexOf(label) + 1));

@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a source reads, with its names resolved. A table becomes a query, so both are read alike.
@@ -33,13 +34,17 @@ final class Selection implements Serializable {
   /** The columns that tell a user which row a message is about, where the result has them. */
   final ArrayList<String> rowKeys;
 
+  /** Null for a query. */
+  final @Nullable TableName table;
+
   final String property;
   private final String sql;
 
   private Selection(
-      String name, String property, String sql, List<String> splitKeys, List<String> rowKeys) {
-    this.name = name;
-    this.property = property;
+      @Nullable TableName table, String sql, List<String> splitKeys, List<String> rowKeys) {
+    this.table = table;
+    this.name = table == null ? "the import query" : table.toString();
+    this.property = table == null ? IMPORT_QUERY : TABLE_NAME;
     this.sql = sql;
     this.splitKeys = new ArrayList<>(splitKeys);
     this.rowKeys = new ArrayList<>(rowKeys);
@@ -64,7 +69,7 @@ final class Selection implements Serializable {
             .map(key -> key.substring(key.lastIndexOf('.') + 1).replace("\"", ""))
             .collect(Collectors.toList());
     String sql = settings.get(IMPORT_QUERY).orElse("");
-    return new Selection("the import query", IMPORT_QUERY, sql, keys, lastNames);
+    return new Selection(null, sql, keys, lastNames);
   }
 
   private static Selection ofTable(
@@ -72,6 +77,12 @@ final class Selection implements Serializable {
     Catalog catalog = new Catalog(connection);
     TableName table = catalog.require(settings.get(TABLE_NAME));
     List<String> available = catalog.columns(table);
+    if (available.isEmpty()) {
+      // Some catalogs list no columns for an alias or a synonym.
+      Setting all = Setting.of(TABLE_NAME, "SELECT * FROM " + catalog.quote(table));
+      SourceDatabase.describe(connection, SelectQuery.parse(all))
+          .forEach(column -> available.add(column.label));
+    }
     List<String> chosen = named(settings.get(COLUMNS), available, table);
     List<String> primaryKey = catalog.primaryKey(table);
     List<String> splitBy = named(settings.get(SPLIT_BY), available, table);
@@ -89,7 +100,7 @@ final class Selection implements Serializable {
             + dialect.readOnlyClause();
     List<String> rowKeys =
         !primaryKey.isEmpty() && selected.containsAll(primaryKey) ? primaryKey : splitKeys;
-    return new Selection(table.toString(), TABLE_NAME, sql, quoted(splitKeys, catalog), rowKeys);
+    return new Selection(table, sql, quoted(splitKeys, catalog), rowKeys);
   }
 
   private static List<String> named(Setting list, List<String> available, TableName table) {

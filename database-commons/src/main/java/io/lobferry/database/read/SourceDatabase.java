@@ -48,10 +48,11 @@ public final class SourceDatabase implements Serializable {
       if (isolation != Isolation.TRANSACTION_NONE) {
         session.connection().setTransactionIsolation(isolation.level);
       }
+      dialect.prepare(session.connection());
       return session;
     } catch (SQLException e) {
       session.close();
-      throw endpoint.failure("set the isolation level", e);
+      throw endpoint.failure("set up the session", e);
     }
   }
 

@@ -1,10 +1,13 @@
 package io.lobferry.database.read;
 
+import io.lobferry.database.connect.SqlErrors;
 import io.lobferry.database.types.ColumnType;
 import io.lobferry.database.types.DatetimeTypes;
 import io.lobferry.database.types.LobTypes;
 import io.lobferry.database.types.SourceColumn;
 import java.io.Serializable;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.Optional;
 
@@ -13,12 +16,36 @@ public interface SourceDialect extends Serializable {
   /** Empty for a type that we cannot read faithfully. */
   Optional<ColumnType> typeOf(SourceColumn column, DatetimeTypes datetimes, LobTypes lobs);
 
-  /** Counts rows without overflowing at 2^31. */
-  String countExpression();
+  /** Readies a new session, such as by pinning the settings that would change what it reads. */
+  default void prepare(Connection connection) throws SQLException {}
 
-  /** Closes a query that we write, to say that no row of it will be updated. */
-  String readOnlyClause();
+  /** Counts rows without overflowing at 2^31. */
+  default String countExpression() {
+    return "COUNT(*)";
+  }
+
+  /** Closes a query that we write, to say that no row of it will be updated. May be empty. */
+  default String readOnlyClause() {
+    return "";
+  }
+
+  /** Whether a nested table can rename its columns, as in {@code (SELECT ...) Q (A, B)}. */
+  default boolean hasDerivedColumnLists() {
+    return true;
+  }
 
   /** Whether a warning says that the server changed a value on its way to us. */
-  boolean reportsChangedValue(SQLWarning warning);
+  default boolean reportsChangedValue(SQLWarning warning) {
+    return false;
+  }
+
+  /** Whether a getter's error is the fault of that one value, and leaves the cursor usable. */
+  default boolean blamesValue(SQLException error) {
+    return SqlErrors.stateOf(error).startsWith("22");
+  }
+
+  /** Empty where the server cannot sample a table's pages. */
+  default Optional<TableSampling> sampling(Connection connection) throws SQLException {
+    return Optional.empty();
+  }
 }

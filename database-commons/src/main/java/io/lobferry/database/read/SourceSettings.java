@@ -24,6 +24,11 @@ public final class SourceSettings implements Serializable {
   public static final String BOUNDING_QUERY = "boundingQuery";
   public static final String SPLIT_BY = "splitBy";
   public static final String NUM_SPLITS = "numSplits";
+  public static final String MAX_CONNECTIONS = "maxConnections";
+  public static final String MAX_ROWS_PER_SECOND = "maxRowsPerSecond";
+  public static final String MAX_BYTES_PER_SECOND = "maxBytesPerSecond";
+  public static final String ON_BAD_ROW = "onBadRow";
+  public static final String MAX_BAD_ROWS = "maxBadRows";
   public static final String FETCH_SIZE = "fetchSize";
   public static final String ISOLATION = "transactionIsolationLevel";
   public static final String TIME_ZONE = "timeZone";
@@ -39,6 +44,11 @@ public final class SourceSettings implements Serializable {
   private static final int MOST_SPLITS = 10_000;
   private static final int MIB = 1 << 20;
 
+  private enum OnBadRow {
+    FAIL,
+    SKIP
+  }
+
   private final HashMap<String, String> properties;
 
   public SourceSettings(Map<String, String> properties) {
@@ -51,6 +61,28 @@ public final class SourceSettings implements Serializable {
 
   public int numSplits() {
     return get(NUM_SPLITS).integer(AUTOMATIC, 1, MOST_SPLITS);
+  }
+
+  public int maxConnections() {
+    return get(MAX_CONNECTIONS).integer(MOST_SPLITS, 1, MOST_SPLITS);
+  }
+
+  /** For the whole source. Zero is no limit. */
+  public int maxRowsPerSecond() {
+    return get(MAX_ROWS_PER_SECOND).integer(0, 1, Integer.MAX_VALUE);
+  }
+
+  /** For the whole source. Zero is no limit. */
+  public int maxBytesPerSecond() {
+    return get(MAX_BYTES_PER_SECOND).integer(0, 1, Integer.MAX_VALUE);
+  }
+
+  public boolean skipsBadRows() {
+    return get(ON_BAD_ROW).choice(OnBadRow.FAIL) == OnBadRow.SKIP;
+  }
+
+  public int maxBadRows() {
+    return get(MAX_BAD_ROWS).integer(100, 0, Integer.MAX_VALUE);
   }
 
   public int fetchSize() {

@@ -9,6 +9,8 @@ import io.lobferry.database.config.Setting;
 import io.lobferry.database.query.SelectQuery;
 import io.lobferry.database.split.EvenCuts;
 import io.lobferry.database.split.KeyRange;
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.sql.TableName;
 import io.lobferry.database.types.ColumnType;
 import io.lobferry.database.types.KeyScale;
 import io.lobferry.database.types.UnreadableValueException;
@@ -21,7 +23,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Chooses how many splits to make, and where their bounds come from. */
 final class SplitPlanner {
@@ -51,7 +52,7 @@ final class SplitPlanner {
     Projection projection;
     try {
       String keysOnly = "SELECT " + String.join(", ", keys) + " " + query.scopeOf(keys);
-      projection = plan.project(connection, query.withBody(keysOnly), () -> {});
+      projection = plan.project(connection, query.withBody(keysOnly));
     } catch (SQLException e) {
       throw plan.database.endpoint.failure("select the split key", e).blaming(SPLIT_BY);
     }
@@ -75,24 +76,47 @@ final class SplitPlanner {
     }
     refuseRowsOutsideConditions();
     List<String> keys = plan.selection.splitKeys.subList(0, types.size());
-    List<String> operands = keys.stream().map(key -> "(" + key + ")").collect(Collectors.toList());
+    List<KeyRange.Key> operands = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      operands.add(new KeyRange.Key(keys.get(i), types.get(i).marker()));
+    }
     int wanted = settings.numSplits();
     Optional<KeyScale> scale = types.get(0).scale();
     if (settings.get(BOUNDING_QUERY).isSet() && scale.isPresent()) {
-      int splits = wanted == AUTOMATIC ? MOST_AUTOMATIC_SPLITS : wanted;
+      int splits = wanted == AUTOMATIC ? mostAutomaticSplits() : wanted;
       return KeyRange.between(operands.subList(0, 1), cutsWithinBounds(splits, scale.get()));
     }
-    QuantileCuts quantiles =
-        new QuantileCuts(connection, query, query.scopeOf(plan.selection.splitKeys), keys, types);
+    QuantileCuts quantiles = new QuantileCuts(connection, query, scopeOfKeys(), keys, types);
     long rows = quantiles.count(plan.database.dialect);
     return KeyRange.between(
         operands, quantiles.cuts(rows, wanted == AUTOMATIC ? splitsFor(rows) : wanted));
   }
 
+  /** The FROM and WHERE clauses of the keys to cut at: all of them, or a huge table's sample. */
+  private String scopeOfKeys() throws SQLException {
+    TableName table = plan.selection.table;
+    String sample =
+        table == null
+            ? ""
+            : plan.database
+                .dialect
+                .sampling(connection)
+                .map(sampling -> sampling.clauseFor(table, connection))
+                .orElse("");
+    return table == null || sample.isEmpty()
+        ? query.scopeOf(plan.selection.splitKeys)
+        : "FROM " + new Catalog(connection).quote(table) + " " + sample;
+  }
+
+  /** More ranges than connections would only queue, and unevenly. */
+  private int mostAutomaticSplits() {
+    return Math.min(MOST_AUTOMATIC_SPLITS, settings.maxConnections());
+  }
+
   private int splitsFor(long rows) throws SQLException {
-    boolean heavy = plan.project(connection, query, () -> {}).hasLargeObjects();
+    boolean heavy = plan.project(connection, query).hasLargeObjects();
     long worthwhile = rows / (heavy ? LOB_ROWS_WORTH_A_SPLIT : ROWS_WORTH_A_SPLIT);
-    return (int) Math.max(1, Math.min(MOST_AUTOMATIC_SPLITS, worthwhile));
+    return (int) Math.max(1, Math.min(mostAutomaticSplits(), worthwhile));
   }
 
   /** Catches what the query's shape does not show, such as an aggregate that we do not know. */

@@ -17,7 +17,7 @@ public final class KeyRange implements Serializable {
   private final ArrayList<Object> parameters = new ArrayList<>();
 
   /** An empty bound is open. */
-  private KeyRange(List<String> keys, List<Object> lower, List<Object> upper) {
+  private KeyRange(List<Key> keys, List<Object> lower, List<Object> upper) {
     List<String> terms = new ArrayList<>();
     if (!lower.isEmpty()) {
       terms.add(atOrAbove(keys, lower, 0, upper.isEmpty()));
@@ -36,7 +36,7 @@ public final class KeyRange implements Serializable {
    * Cuts at 40 and 90 give: {@code k < 40}; {@code k >= 40 AND k < 90}; {@code k IS NULL OR k >=
    * 90}. Each cut has one value for each key.
    */
-  public static List<KeyRange> between(List<String> keys, List<List<Object>> cuts) {
+  public static List<KeyRange> between(List<Key> keys, List<List<Object>> cuts) {
     List<KeyRange> ranges = new ArrayList<>();
     List<Object> lower = Collections.emptyList();
     for (List<Object> cut : cuts) {
@@ -56,25 +56,40 @@ public final class KeyRange implements Serializable {
   }
 
   /** (a, b) below (x, y) is {@code a <= x AND (a < x OR b < y)}, which an index on a can serve. */
-  private String below(List<String> keys, List<Object> cut, int part) {
-    String key = keys.get(part);
+  private String below(List<Key> keys, List<Object> cut, int part) {
+    Key key = keys.get(part);
     parameters.add(cut.get(part));
     if (part == keys.size() - 1) {
-      return key + " < ?";
+      return key.is("<");
     }
     parameters.add(cut.get(part));
-    return key + " <= ? AND (" + key + " < ? OR " + below(keys, cut, part + 1) + ")";
+    return key.is("<=") + " AND (" + key.is("<") + " OR " + below(keys, cut, part + 1) + ")";
   }
 
   /** The exact complement of {@link #below}. An upper bound rules out a NULL first part anyway. */
-  private String atOrAbove(List<String> keys, List<Object> cut, int part, boolean orNull) {
-    String key = keys.get(part);
+  private String atOrAbove(List<Key> keys, List<Object> cut, int part, boolean orNull) {
+    Key key = keys.get(part);
     parameters.add(cut.get(part));
-    String test = key + " >= ?";
+    String test = key.is(">=");
     if (part < keys.size() - 1) {
       parameters.add(cut.get(part));
-      test += " AND (" + key + " > ? OR " + atOrAbove(keys, cut, part + 1, true) + ")";
+      test += " AND (" + key.is(">") + " OR " + atOrAbove(keys, cut, part + 1, true) + ")";
     }
-    return orNull ? "(" + key + " IS NULL OR " + test + ")" : test;
+    return orNull ? "(" + key.operand + " IS NULL OR " + test + ")" : test;
+  }
+
+  /** An expression to split on, and the SQL around the {@code ?} that it is compared with. */
+  public static final class Key {
+    private final String operand;
+    private final String marker;
+
+    public Key(String expression, String marker) {
+      this.operand = "(" + expression + ")";
+      this.marker = marker;
+    }
+
+    private String is(String comparison) {
+      return operand + " " + comparison + " " + marker;
+    }
   }
 }

@@ -11,18 +11,27 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and spells names through JDBC's metadata, which every platform's driver provides. */
 public final class Catalog {
+  /** Some drivers list indexes and sequences among the tables. */
+  private static final Pattern READABLE =
+      Pattern.compile("(TABLE|VIEW|ALIAS|SYNONYM|NICKNAME|TEMPORARY)\\s*$");
+
   private final Connection connection;
   private final DatabaseMetaData metadata;
   private final String quote;
+
+  /** jt400 upper-cases the names in a metadata call, unless they are in quotes. */
+  private final boolean quotesArguments;
 
   public Catalog(Connection connection) throws SQLException {
     this.connection = connection;
     this.metadata = connection.getMetaData();
     this.quote = metadata.getIdentifierQuoteString().trim();
+    this.quotesArguments = metadata.getDriverName().startsWith("AS/400 Toolbox");
   }
 
   public String quote(String name) {
@@ -90,7 +99,8 @@ public final class Catalog {
   public List<String> primaryKey(TableName table) throws SQLException {
     Map<Integer, String> columns = new TreeMap<>();
     try (ResultSet rows =
-        metadata.getPrimaryKeys(connection.getCatalog(), orNull(table.schema()), table.table())) {
+        metadata.getPrimaryKeys(
+            connection.getCatalog(), orNull(argument(table.schema())), argument(table.table()))) {
       while (rows.next()) {
         columns.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME"));
       }
@@ -117,9 +127,14 @@ public final class Catalog {
   /** Escapes a name for a metadata call that takes a LIKE pattern. */
   public String pattern(String name) throws SQLException {
     String escape = metadata.getSearchStringEscape();
-    return name.replace(escape, escape + escape)
-        .replace("_", escape + "_")
-        .replace("%", escape + "%");
+    return argument(
+        name.replace(escape, escape + escape)
+            .replace("_", escape + "_")
+            .replace("%", escape + "%"));
+  }
+
+  private String argument(String name) {
+    return quotesArguments && !name.isEmpty() ? quote(name) : name;
   }
 
   private static List<Identifier> pathOf(Setting table) {
@@ -146,7 +161,10 @@ public final class Catalog {
     try (ResultSet rows =
         metadata.getTables(connection.getCatalog(), orNull(pattern(schema)), "%", null)) {
       while (rows.next()) {
-        tables.add(rows.getString("TABLE_NAME"));
+        String name = rows.getString("TABLE_NAME");
+        if (READABLE.matcher(String.valueOf(rows.getString("TABLE_TYPE"))).find()) {
+          tables.add(name);
+        }
       }
     }
     return tables;

@@ -23,14 +23,15 @@ public final class ColumnType {
   private UnaryOperator<String> selection = UnaryOperator.identity();
   private @Nullable ValueReader cutReader;
   private @Nullable KeyScale scale;
+  private String marker = "?";
   private boolean large;
 
   /** A reader for the natural schema must be among those added. */
-  ColumnType(Schema natural) {
+  public ColumnType(Schema natural) {
     this.natural = natural;
   }
 
-  ColumnType readAs(Schema schema, ValueReader reader) {
+  public ColumnType readAs(Schema schema, ValueReader reader) {
     return readAsAny(schema, wanted -> reader);
   }
 
@@ -40,7 +41,7 @@ public final class ColumnType {
     return this;
   }
 
-  ColumnType cutAt(ValueReader reader) {
+  public ColumnType cutAt(ValueReader reader) {
     this.cutReader = reader;
     return this;
   }
@@ -59,6 +60,16 @@ public final class ColumnType {
   public ColumnType selectedAs(UnaryOperator<String> expression) {
     this.selection = expression;
     return this;
+  }
+
+  /** Has the server convert a split's bound, where it would not take the bound as it comes. */
+  public ColumnType boundAs(String expressionWithMarker) {
+    this.marker = expressionWithMarker;
+    return this;
+  }
+
+  public String marker() {
+    return marker;
   }
 
   public Schema naturalSchema() {

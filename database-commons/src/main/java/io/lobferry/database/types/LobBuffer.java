@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,25 +15,27 @@ final class LobBuffer implements AutoCloseable {
   private static final int FIRST_SCRATCH = 64 * 1024;
   private static final int LARGEST_SCRATCH = 4 * 1024 * 1024;
 
+  /** A rate limit acts between pieces. */
+  private static final int LARGEST_PIECE = 1024 * 1024;
+
   private final ReadOptions options;
-  private final Runnable heartbeat;
   private byte[] scratch = new byte[0];
   private int filled;
   private @Nullable SpoolFile spool;
 
-  LobBuffer(ReadOptions options, Runnable heartbeat) {
+  LobBuffer(ReadOptions options) {
     this.options = options;
-    this.heartbeat = heartbeat;
   }
 
-  void readFrom(InputStream source) throws IOException {
+  void readFrom(InputStream source, IntConsumer onProgress) throws IOException {
     while (true) {
-      int room = room();
+      int room = Math.min(room(), LARGEST_PIECE);
       int count = source.read(scratch, filled, room);
       if (count < 0) {
         return;
       }
       filled += count;
+      onProgress.accept(count);
     }
   }
 
@@ -87,7 +90,6 @@ final class LobBuffer implements AutoCloseable {
         }
         spool.append(scratch, filled);
         filled = 0;
-        heartbeat.run();
       }
     }
     return scratch.length - filled;

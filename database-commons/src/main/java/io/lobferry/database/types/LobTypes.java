@@ -4,14 +4,18 @@ import static io.lobferry.database.types.ColumnType.BYTES;
 import static io.lobferry.database.types.ColumnType.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStreamWriter;
 import java.io.Reader;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
+import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,25 +23,72 @@ import org.jspecify.annotations.Nullable;
  * Db2's handles die when it moves.
  */
 public final class LobTypes {
+  private static final int SHORTENED_LENGTH = 1024;
+
   private final ReadOptions options;
+  private final IntConsumer onProgress;
   private final LobBuffer buffer;
   private final char[] characters = new char[16 * 1024];
 
-  /** The heartbeat runs now and then during a long value, to show that the task is alive. */
-  public LobTypes(ReadOptions options, Runnable heartbeat) {
+  /** The listener hears the length of each piece of a value, in bytes or characters. */
+  public LobTypes(ReadOptions options, IntConsumer onProgress) {
     this.options = options;
-    this.buffer = new LobBuffer(options, heartbeat);
+    this.onProgress = onProgress;
+    this.buffer = new LobBuffer(options);
   }
 
   public ColumnType binary() {
-    return new ColumnType(BYTES).readAs(BYTES, this::bytes).large();
+    return new ColumnType(BYTES)
+        .readAs(BYTES, options.shortenLobs ? LobTypes::firstBytes : this::bytes)
+        .large();
   }
 
   public ColumnType text() {
+    return text(ResultSet::getCharacterStream);
+  }
+
+  /** Text that the server makes for the query, and keeps for the session unless it is freed. */
+  public ColumnType temporaryText() {
+    return text(LobTypes::openAndFree);
+  }
+
+  private ColumnType text(TextOpener opener) {
     return new ColumnType(options.textLobs == ReadOptions.TextLobs.BYTES ? BYTES : STRING)
-        .readAs(STRING, this::string)
-        .readAs(BYTES, this::utf8)
+        .readAs(STRING, (row, column) -> string(opener.open(row, column)))
+        .readAs(BYTES, (row, column) -> utf8(opener.open(row, column)))
         .large();
+  }
+
+  private static @Nullable Reader openAndFree(ResultSet row, int column) throws SQLException {
+    Clob text = row.getClob(column);
+    if (text == null) {
+      return null;
+    }
+    return new FilterReader(text.getCharacterStream()) {
+      @Override
+      public void close() throws IOException {
+        in.close();
+        try {
+          text.free();
+        } catch (SQLException e) {
+          throw new IOException(e);
+        }
+      }
+    };
+  }
+
+  private static byte @Nullable [] firstBytes(ResultSet row, int column)
+      throws SQLException, IOException {
+    try (InputStream value = row.getBinaryStream(column)) {
+      if (value == null) {
+        return null;
+      }
+      ByteArrayOutputStream start = new ByteArrayOutputStream();
+      for (int next; start.size() < SHORTENED_LENGTH && (next = value.read()) >= 0; ) {
+        start.write(next);
+      }
+      return start.toByteArray();
+    }
   }
 
   private @Nullable Object bytes(ResultSet row, int column) throws SQLException, IOException {
@@ -46,13 +97,13 @@ public final class LobTypes {
       if (value == null) {
         return null;
       }
-      target.readFrom(value);
+      target.readFrom(value, onProgress);
       return target.value();
     }
   }
 
-  private @Nullable Object utf8(ResultSet row, int column) throws SQLException, IOException {
-    try (Reader value = row.getCharacterStream(column);
+  private @Nullable Object utf8(@Nullable Reader opened) throws IOException {
+    try (Reader value = opened;
         LobBuffer target = buffer) {
       if (value == null) {
         return null;
@@ -61,6 +112,7 @@ public final class LobTypes {
       try (Writer encoder = new OutputStreamWriter(target.stream(), UTF_8.newEncoder())) {
         for (int count; (count = value.read(characters)) >= 0; ) {
           encoder.write(characters, 0, count);
+          onProgress.accept(count);
         }
       }
       return target.value();
@@ -71,8 +123,8 @@ public final class LobTypes {
     }
   }
 
-  private @Nullable Object string(ResultSet row, int column) throws SQLException, IOException {
-    try (Reader value = row.getCharacterStream(column)) {
+  private @Nullable Object string(@Nullable Reader opened) throws IOException {
+    try (Reader value = opened) {
       if (value == null) {
         return null;
       }
@@ -86,8 +138,18 @@ public final class LobTypes {
                   + " bytes, and the field's type too if there is an output schema.");
         }
         text.append(characters, 0, count);
+        onProgress.accept(count);
+        if (options.shortenLobs && text.length() > SHORTENED_LENGTH) {
+          boolean splitsPair = Character.isLowSurrogate(text.charAt(SHORTENED_LENGTH));
+          return text.substring(0, splitsPair ? SHORTENED_LENGTH - 1 : SHORTENED_LENGTH);
+        }
       }
       return text.toString();
     }
+  }
+
+  @FunctionalInterface
+  private interface TextOpener {
+    @Nullable Reader open(ResultSet row, int column) throws SQLException;
   }
 }

@@ -18,6 +18,7 @@ public final class ReadOptions implements Serializable {
   final TextLobs textLobs;
   final int lobMemoryLimit;
   final String spoolDirectory;
+  final boolean shortenLobs;
 
   /**
    * Creates options.
@@ -31,10 +32,27 @@ public final class ReadOptions implements Serializable {
       TextLobs textLobs,
       int lobMemoryLimit,
       String spoolDirectory) {
+    this(zone, truncateFractions, textLobs, lobMemoryLimit, spoolDirectory, false);
+  }
+
+  private ReadOptions(
+      ZoneId zone,
+      boolean truncateFractions,
+      TextLobs textLobs,
+      int lobMemoryLimit,
+      String spoolDirectory,
+      boolean shortenLobs) {
+    this.shortenLobs = shortenLobs;
     this.zone = zone;
     this.truncateFractions = truncateFractions;
     this.textLobs = textLobs;
     this.lobMemoryLimit = lobMemoryLimit;
     this.spoolDirectory = spoolDirectory;
+  }
+
+  /** For a glimpse of a table: only the start of each LOB is read. */
+  public ReadOptions shorteningLobs() {
+    return new ReadOptions(
+        zone, truncateFractions, TextLobs.STRING, lobMemoryLimit, spoolDirectory, true);
   }
 }

@@ -14,6 +14,10 @@ public final class H2Rule extends TemporaryFolder {
     return database;
   }
 
+  TestDatabase create(String name) throws SQLException {
+    return server.createDatabase(name);
+  }
+
   @Override
   protected void before() throws Throwable {
     super.before();

@@ -82,11 +82,26 @@ public class LargeObjectTest {
     assertTrue(message, message.contains("spoolDirectory"));
   }
 
+  @Test
+  public void aSampleHoldsOnlyTheStartOfEachLob() throws Exception {
+    String text = "a" + "\ud83d\ude00".repeat(20_000);
+    H2.database()
+        .execute(
+            "CREATE TABLE GLIMPSE (B BLOB, C CLOB) AS SELECT STRINGTOUTF8(REPEAT('b', 99999)), '"
+                + text
+                + "' FROM SYSTEM_RANGE(1, 5)");
+    List<StructuredRecord> sample =
+        Source.table(H2.database(), "GLIMPSE").plan().sample(2, getClass().getClassLoader());
+    assertEquals(2, sample.size());
+    assertArrayEquals("b".repeat(1024).getBytes(UTF_8), sample.get(1).<byte[]>get("B"));
+    assertEquals(text.substring(0, 1023), sample.get(1).get("C"));
+  }
+
   /** No server here can store such text, so the row is made in memory. */
   @Test
   public void halfASurrogatePairIsNotReplaced() throws Exception {
     ValueReader utf8 =
-        new LobTypes(new SourceSettings(Map.of()).readOptions(), () -> {})
+        new LobTypes(new SourceSettings(Map.of()).readOptions(), length -> {})
             .text()
             .readerFor(Schemas.BYTES)
             .orElseThrow();

@@ -3,9 +3,10 @@ package io.lobferry.database.read;
 import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.cdap.cdap.api.data.schema.Schema;
 import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.ServerProperties;
 import io.lobferry.database.db2.Db2Dialect;
 import io.lobferry.database.db2.Db2Endpoint;
-import io.lobferry.database.split.KeyRange;
+import io.lobferry.database.split.Assignment;
 import io.lobferry.testkit.TestDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -33,41 +34,41 @@ public final class Source {
     return new Source(database).with("tableName", table);
   }
 
-  static Source query(TestDatabase database, String query) {
+  public static Source query(TestDatabase database, String query) {
     return new Source(database).with("importQuery", query);
   }
 
-  Source with(String property, Object value) {
+  public Source with(String property, Object value) {
     properties.put(property, String.valueOf(value));
     return this;
   }
 
   /** Asks for one nullable field. */
-  Source asking(String field, Schema type) {
+  public Source asking(String field, Schema type) {
     return with("schema", Schema.recordOf("r", Schema.Field.of(field, Schema.nullableOf(type))));
   }
 
   public Endpoint endpoint() {
-    return Db2Endpoint.of(properties, database.driver().getClass().getName());
+    return Db2Endpoint.of(new ServerProperties(properties), database.driver().getClass());
   }
 
-  ReadPlan plan() {
+  public ReadPlan plan() {
     SourceSettings settings = new SourceSettings(properties);
     SourceDatabase source = new SourceDatabase(endpoint(), new Db2Dialect(), settings.isolation());
     return ReadPlan.check(source, settings, settings.schema().orElse(null), DRIVERS);
   }
 
   RecordCursor open() {
-    return plan().open(KeyRange.everything(), DRIVERS, () -> {});
+    return plan().open(Assignment.everything(), DRIVERS, () -> {});
   }
 
-  /** Each split's records. They are looked at only after their cursor has closed. */
+  /** Each task's records. They are looked at only after their cursor has closed. */
   List<List<StructuredRecord>> splits() throws IOException {
     ReadPlan plan = plan();
     List<List<StructuredRecord>> splits = new ArrayList<>();
-    for (KeyRange range : plan.split(DRIVERS)) {
+    for (Assignment task : plan.split(DRIVERS)) {
       List<StructuredRecord> records = new ArrayList<>();
-      try (RecordCursor cursor = plan.open(range, DRIVERS, () -> {})) {
+      try (RecordCursor cursor = plan.open(task, DRIVERS, () -> {})) {
         for (StructuredRecord record; (record = cursor.next()) != null; ) {
           records.add(record);
         }
@@ -81,8 +82,12 @@ public final class Source {
     return splits().stream().flatMap(List::stream).toList();
   }
 
-  List<Object> values(String field) throws IOException {
+  public List<Object> values(String field) throws IOException {
     return records().stream().map(record -> record.<Object>get(field)).toList();
+  }
+
+  List<Integer> sizes() throws IOException {
+    return splits().stream().map(List::size).toList();
   }
 
   List<Integer> sortedIds() throws IOException {

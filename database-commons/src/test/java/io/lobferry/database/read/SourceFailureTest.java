@@ -53,6 +53,14 @@ public class SourceFailureTest {
     assertBlames(
         "splitBy", "no primary key", table().with("tableName", "ODD").with("numSplits", 2));
     assertBlames("numSplits", "1 to 10000", table().with("numSplits", "2000000000"));
+    assertBlames("maxConnections", "1 to 10000", table().with("maxConnections", 0));
+    assertBlames("maxRowsPerSecond", "whole number", table().with("maxRowsPerSecond", "fast"));
+    assertBlames("onBadRow", "fail, skip", table().with("onBadRow", "ignore"));
+    assertBlames("securityMechanism", "kerberos", table().with("securityMechanism", "2"));
+    assertBlames(
+        "connectionArguments",
+        "contradicts",
+        table().with("tls", true).with("connectionArguments", "sslConnection=false"));
     assertBlames("timeZone", "not a time zone", table().with("timeZone", "Berlin"));
     assertBlames("schema", "cannot be read as date", table().asking("NAME", Schemas.DATE));
     assertBlames("schema", "'AGE' is not a column", table().asking("AGE", Schemas.INT));
@@ -137,19 +145,19 @@ public class SourceFailureTest {
     }
   }
 
-  private static DatabaseException connectionFailure(Source source) {
+  static DatabaseException connectionFailure(Source source) {
     DatabaseException failure = assertThrows(DatabaseException.class, source::plan);
     assertFalse(failure.getMessage(), failure.getMessage().contains("wrong-secret"));
     return failure;
   }
 
-  private static void assertBlames(String property, String text, Source source) {
+  static void assertBlames(String property, String text, Source source) {
     PropertyException failure = assertThrows(PropertyException.class, source::records);
     assertEquals(failure.getMessage(), property, failure.property());
     assertTrue(failure.getMessage(), failure.getMessage().contains(text));
   }
 
-  private static int closedPort() throws Exception {
+  static int closedPort() throws Exception {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }

@@ -1,13 +1,11 @@
 package io.lobferry.testkit.db2;
 
+import io.lobferry.testkit.jdbc.Rule;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
-import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.derby.client.ClientAutoloadedDriver;
 
@@ -48,21 +46,20 @@ enum Engine {
               }));
 
   private static final List<Rule> H2_ONLY =
-      List.of(Rule.of(DATETIME_AS_TEXT, "CAST($1 AS VARCHAR)"));
+      List.of(
+          Rule.of(DATETIME_AS_TEXT, "CAST($1 AS VARCHAR)"),
+          Rule.sampling("TABLESAMPLE SYSTEM \\(([\\d.]+)\\) REPEATABLE \\(\\d+\\)"));
 
   private static final List<Rule> DERBY_ONLY =
       List.of(
           Rule.of(DATETIME_AS_TEXT, "CHAR($1)"),
           // Derby numbers rows only in the order in which they come.
           Rule.of(
-              "\\(SELECT ([^()]*), ROW_NUMBER\\(\\) OVER \\(ORDER BY ([^()]*)\\) (AS \\S+) FROM (.*)\\) AS",
-              "(SELECT $1, ROW_NUMBER() OVER () $3 FROM (SELECT $1 FROM $4 ORDER BY $2) AS O) AS"));
+              "\\(SELECT ([^()]*), ROW_NUMBER\\(\\) OVER \\(ORDER BY ([^()]*)\\) (AS \\S+) FROM (.*)\\) \"R\"",
+              "(SELECT $1, ROW_NUMBER() OVER () $3 FROM (SELECT $1 FROM $4 ORDER BY $2) AS O) \"R\""));
 
   private static final Pattern DDL =
       Pattern.compile("(?i)\\s*(CREATE|ALTER)\\s+(TABLE|DISTINCT|TYPE)\\b");
-
-  /** Literals are matched first and kept, so that no rule rewrites inside one. */
-  private static final String LITERAL = "'(?:[^']++|'')*+'|\"(?:[^\"]++|\"\")*+\"";
 
   Connection connect(String server, String database, Properties credentials) throws SQLException {
     return switch (this) {
@@ -87,29 +84,5 @@ enum Engine {
       reworded = rule.applyTo(reworded);
     }
     return reworded;
-  }
-
-  private static final class Rule {
-    private final Pattern pattern;
-    private final Function<MatchResult, String> replacement;
-
-    Rule(String regex, Function<MatchResult, String> replacement) {
-      this.pattern = Pattern.compile("(?is)(?:" + regex + ")|(" + LITERAL + ")");
-      this.replacement = replacement;
-    }
-
-    static Rule of(String regex, String replacement) {
-      return new Rule(regex, match -> replacement);
-    }
-
-    String applyTo(String sql) {
-      return pattern
-          .matcher(sql)
-          .replaceAll(
-              match ->
-                  match.group(match.groupCount()) == null
-                      ? replacement.apply(match)
-                      : Matcher.quoteReplacement(match.group()));
-    }
   }
 }

@@ -79,9 +79,9 @@ public final class LobHandles {
 
   <T> T guard(T lob, Class<T> type) {
     open++;
-    return new Wrapper<T>(lob, type) {
+    return new Db2Wrapper<T>(lob, type) {
       @Override
-      @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+      protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
         if (expired) {
           throw SqlCodes.closed("Lob");
         }

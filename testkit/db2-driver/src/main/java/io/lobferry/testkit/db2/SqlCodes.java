@@ -3,12 +3,13 @@ package io.lobferry.testkit.db2;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Restates H2's and Derby's errors with the SQLCODE and SQLSTATE that Db2 gives. */
 final class SqlCodes {
   private SqlCodes() {}
 
-  static SQLException driverError(String text, int code, String state) {
+  static SQLException driverError(String text, int code, @Nullable String state) {
     return new SQLException(
         "[jcc] " + text + ". ERRORCODE=" + code + ", SQLSTATE=" + state, state, code);
   }
@@ -50,7 +51,7 @@ final class SqlCodes {
     };
   }
 
-  private static SQLException server(String text, int code, String state) {
+  static SQLException server(String text, int code, String state) {
     return new SQLException(
         "DB2 SQL Error: SQLCODE=" + code + ", SQLSTATE=" + state + ", SQLERRMC=" + text,
         state,

@@ -6,9 +6,12 @@ import java.sql.ResultSet;
 import org.jspecify.annotations.Nullable;
 
 /** Pads schema names to eight characters, as Db2's catalog does. */
-final class StandInCatalog extends Wrapper<DatabaseMetaData> {
-  StandInCatalog(DatabaseMetaData real) {
+final class StandInCatalog extends Db2Wrapper<DatabaseMetaData> {
+  private final String product;
+
+  StandInCatalog(DatabaseMetaData real, String product) {
     super(real, DatabaseMetaData.class);
+    this.product = product;
   }
 
   static String padded(String schema) {
@@ -16,18 +19,21 @@ final class StandInCatalog extends Wrapper<DatabaseMetaData> {
   }
 
   @Override
-  @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+  protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+    if (method.getName().equals("getDatabaseProductVersion")) {
+      return product;
+    }
     Object result = pass(method, arguments);
     return result instanceof ResultSet rows ? new CatalogRows(rows).proxy() : result;
   }
 
-  private static final class CatalogRows extends Wrapper<ResultSet> {
+  private static final class CatalogRows extends Db2Wrapper<ResultSet> {
     CatalogRows(ResultSet real) {
       super(real, ResultSet.class);
     }
 
     @Override
-    @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+    protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
       Object result = pass(method, arguments);
       if (result instanceof String text && arguments.length == 1) {
         String label =

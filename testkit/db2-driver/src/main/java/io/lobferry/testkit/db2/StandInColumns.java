@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Describes columns as jcc does. A type that H2 lacks is stored as text or bytes of a telltale
  * length, because a length survives views and subqueries.
  */
-final class StandInColumns extends Wrapper<ResultSetMetaData> {
+final class StandInColumns extends Db2Wrapper<ResultSetMetaData> {
   static final int XML = 2_000_000_001;
   static final int ROWID = 1_000_140;
   static final int TIME = 1_000_124;
@@ -29,7 +29,7 @@ final class StandInColumns extends Wrapper<ResultSetMetaData> {
   }
 
   @Override
-  @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+  protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
     return switch (method.getName()) {
       case "getColumnType" -> describe((Integer) arguments[0]).code;
       case "getColumnTypeName" -> describe((Integer) arguments[0]).name;
@@ -75,7 +75,7 @@ final class StandInColumns extends Wrapper<ResultSetMetaData> {
     String sql =
         "SELECT DOMAIN_SCHEMA || '.' || DOMAIN_NAME FROM INFORMATION_SCHEMA.COLUMNS WHERE"
             + " TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
-    try (PreparedStatement query = connection.real.prepareStatement(sql)) {
+    try (PreparedStatement query = connection.unwrapped().prepareStatement(sql)) {
       query.setString(1, real.getSchemaName(column));
       query.setString(2, table);
       query.setString(3, real.getColumnName(column));

@@ -8,13 +8,29 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses to close inside a unit of work, as jcc does. */
-final class StandInConnection extends Wrapper<Connection> {
+final class StandInConnection extends Db2Wrapper<Connection> {
   final Engine engine;
+  private final boolean onZos;
   private volatile boolean inUnitOfWork;
 
-  StandInConnection(Connection real, Engine engine) {
+  StandInConnection(Connection real, Engine engine, boolean onZos) {
     super(real, Connection.class);
+    this.onZos = onZos;
     this.engine = engine;
+  }
+
+  Connection unwrapped() {
+    return real;
+  }
+
+  String reword(String sql) throws SQLException {
+    if (onZos && (sql.contains("SYSCAT.") || sql.contains("SYSIBMADM."))) {
+      throw SqlCodes.server("SYSCAT.TABLES", -204, "42704");
+    }
+    if (onZos && sql.contains("TABLESAMPLE")) {
+      throw SqlCodes.server("TABLESAMPLE", -104, "42601");
+    }
+    return engine.reword(sql);
   }
 
   void beginWork() throws SQLException {
@@ -22,7 +38,7 @@ final class StandInConnection extends Wrapper<Connection> {
   }
 
   @Override
-  @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+  protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
     switch (method.getName()) {
       case "close" -> {
         if (inUnitOfWork) {
@@ -32,7 +48,7 @@ final class StandInConnection extends Wrapper<Connection> {
       }
       case "commit", "setAutoCommit" -> inUnitOfWork = false;
       case "rollback" -> inUnitOfWork &= arguments.length > 0;
-      case "prepareStatement", "prepareCall" -> arguments[0] = engine.reword((String) arguments[0]);
+      case "prepareStatement", "prepareCall" -> arguments[0] = reword((String) arguments[0]);
       case "getSchema" -> {
         beginWork();
         return StandInCatalog.padded(real.getSchema());
@@ -46,7 +62,7 @@ final class StandInConnection extends Wrapper<Connection> {
           .proxy();
     }
     return result instanceof DatabaseMetaData catalog
-        ? new StandInCatalog(catalog).proxy()
+        ? new StandInCatalog(catalog, onZos ? "DSN13015" : "SQL110590").proxy()
         : result;
   }
 }

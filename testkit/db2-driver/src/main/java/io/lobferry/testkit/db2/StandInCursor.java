@@ -1,5 +1,8 @@
 package io.lobferry.testkit.db2;
 
+import java.io.CharConversionException;
+import java.io.FilterReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.lang.reflect.Method;
@@ -12,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor that closes at its end, and whose LOBs die when it moves. */
-final class StandInCursor extends Wrapper<ResultSet> {
+final class StandInCursor extends Db2Wrapper<ResultSet> {
   private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
   private final StandInColumns columns;
@@ -26,7 +29,7 @@ final class StandInCursor extends Wrapper<ResultSet> {
   }
 
   @Override
-  @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+  protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
     String name = method.getName();
     if (name.equals("close")) {
       handles.expire();
@@ -63,14 +66,14 @@ final class StandInCursor extends Wrapper<ResultSet> {
       return pass(method, arguments);
     } catch (SQLException e) {
       boolean special = NOT_FINITE.contains(String.valueOf(real.getString(index(arguments))));
-      throw special ? SqlCodes.driverError("The DECFLOAT is not a number", -4231, "22018") : e;
+      throw special ? SqlCodes.driverError("The DECFLOAT is not a number", -4231, null) : e;
     }
   }
 
   private @Nullable Object value(@Nullable Object value, Object[] arguments) throws SQLException {
     if (value instanceof String text) {
       if (text.equals(Db2StandInDriver.INVALID_BYTES)) {
-        throw SqlCodes.driverError("Caught java.io.CharConversionException", -4220, "22021");
+        throw SqlCodes.driverError("Caught java.io.CharConversionException", -4220, null);
       }
       if (text.equals(Db2StandInDriver.UNCONVERTIBLE)) {
         warning = new SQLWarning("A character was replaced with a substitute.", "01517", 335);
@@ -85,7 +88,7 @@ final class StandInCursor extends Wrapper<ResultSet> {
       return handles.guard(stream);
     }
     if (value instanceof Reader reader) {
-      return handles.guard(reader);
+      return handles.guard(new StrictReader(reader));
     }
     if (value instanceof Blob blob) {
       return handles.guard(blob, Blob.class);
@@ -95,5 +98,21 @@ final class StandInCursor extends Wrapper<ResultSet> {
 
   private int index(Object[] arguments) throws SQLException {
     return arguments[0] instanceof Integer index ? index : real.findColumn((String) arguments[0]);
+  }
+
+  /** Fails at the mark for invalid bytes, as a CLOB's stream does at such bytes. */
+  private static final class StrictReader extends FilterReader {
+    StrictReader(Reader text) {
+      super(text);
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      int count = in.read(buffer, offset, length);
+      if (count > 0 && buffer[offset] == Db2StandInDriver.INVALID_BYTES.charAt(0)) {
+        throw new CharConversionException();
+      }
+      return count;
+    }
   }
 }

@@ -7,7 +7,7 @@ import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Rewords Db2's SQL on the way in, and wraps results on the way out. */
-final class StandInStatement extends Wrapper<Statement> {
+final class StandInStatement extends Db2Wrapper<Statement> {
   private final StandInConnection connection;
 
   StandInStatement(Statement real, Class<? extends Statement> type, StandInConnection connection) {
@@ -16,14 +16,14 @@ final class StandInStatement extends Wrapper<Statement> {
   }
 
   @Override
-  @Nullable Object answer(Method method, Object[] arguments) throws Exception {
+  protected @Nullable Object answer(Method method, Object[] arguments) throws Exception {
     String name = method.getName();
     boolean executes = name.startsWith("execute");
     if (executes) {
       connection.beginWork();
     }
     if ((executes || name.equals("addBatch")) && arguments.length > 0) {
-      arguments[0] = connection.engine.reword((String) arguments[0]);
+      arguments[0] = connection.reword((String) arguments[0]);
     }
     Object result = pass(method, arguments);
     if (result instanceof ResultSet rows) {

@@ -1,4 +1,4 @@
-package io.lobferry.testkit.db2;
+package io.lobferry.testkit.jdbc;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -7,27 +7,32 @@ import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** A JDBC object of the real driver, with some calls changed and every error restated. */
-abstract class Wrapper<T> implements InvocationHandler {
+/** A JDBC object of the real driver, with some calls changed. */
+public abstract class Wrapper<T> implements InvocationHandler {
   private static final Object[] NO_ARGUMENTS = {};
 
-  final T real;
+  protected final T real;
   private final Class<? extends T> type;
 
-  Wrapper(T real, Class<? extends T> type) {
+  protected Wrapper(T real, Class<? extends T> type) {
     this.real = real;
     this.type = type;
   }
 
   /** Answers one call, usually through {@link #pass}. */
-  abstract @Nullable Object answer(Method method, Object[] arguments) throws Exception;
+  protected abstract @Nullable Object answer(Method method, Object[] arguments) throws Exception;
 
-  final T proxy() {
+  /** The real driver's error, as the imitated one would give it. */
+  protected SQLException restate(SQLException error) {
+    return error;
+  }
+
+  public final T proxy() {
     return type.cast(
         Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, this));
   }
 
-  final @Nullable Object pass(Method method, Object[] arguments) throws Exception {
+  protected final @Nullable Object pass(Method method, Object[] arguments) throws Exception {
     try {
       return method.invoke(real, arguments);
     } catch (InvocationTargetException e) {
@@ -35,7 +40,7 @@ abstract class Wrapper<T> implements InvocationHandler {
         throw error;
       }
       throw e.getCause() instanceof SQLException sql
-          ? SqlCodes.asDb2(sql)
+          ? restate(sql)
           : e.getCause() instanceof Exception other ? other : e;
     }
   }

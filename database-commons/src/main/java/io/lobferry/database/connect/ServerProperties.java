@@ -1,0 +1,79 @@
+package io.lobferry.database.connect;
+
+import io.lobferry.database.config.Setting;
+import io.lobferry.database.write.ServerAddress;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The properties that every server behind an uploaded driver has. */
+public final class ServerProperties {
+  public static final String JDBC_PLUGIN_NAME = "jdbcPluginName";
+  public static final String HOST = "host";
+  public static final String PORT = "port";
+  public static final String DATABASE = "database";
+  public static final String USER = "user";
+  public static final String PASSWORD = "password";
+  public static final String TLS = "tls";
+  public static final String CONNECTION_ARGUMENTS = "connectionArguments";
+
+  private final Map<String, String> values;
+
+  public ServerProperties(Map<String, String> values) {
+    this.values = values;
+  }
+
+  public Setting get(String name) {
+    return Setting.of(name, values.get(name));
+  }
+
+  public ServerAddress address() {
+    return ServerAddress.of(get(HOST), get(PORT));
+  }
+
+  /** Nothing but a name passes, so the text cannot add options to a URL. */
+  public String database() {
+    String remedy = "Enter only the database's name. Driver options go in connectionArguments.";
+    String name = get(DATABASE).required(remedy);
+    if (!name.matches("[\\w.#$@*-]+")) {
+      throw get(DATABASE).invalid("This is not a database name.", remedy);
+    }
+    return name;
+  }
+
+  public boolean tls() {
+    return get(TLS).flag(false);
+  }
+
+  public Map<String, String> arguments() {
+    return get(CONNECTION_ARGUMENTS).pairs();
+  }
+
+  /**
+   * What to give the driver, credentials included.
+   *
+   * @param defaults ours, which the user's arguments override
+   * @param chosen from the user's other properties, which an argument may not contradict
+   */
+  public Map<String, String> driverSettings(
+      Map<String, String> defaults, Map<String, String> chosen) {
+    Map<String, String> arguments = arguments();
+    chosen.forEach(
+        (name, value) -> {
+          if (!arguments.getOrDefault(name, value).equalsIgnoreCase(value)) {
+            throw get(CONNECTION_ARGUMENTS)
+                .invalid("'" + name + "' contradicts another property.", "Remove it here.");
+          }
+        });
+    Map<String, String> settings = new LinkedHashMap<>(defaults);
+    settings.putAll(arguments);
+    settings.putAll(chosen);
+    if (get(USER).isSet()) {
+      settings.put(USER, get(USER).orElse(""));
+    }
+    String password = values.get(PASSWORD);
+    if (password != null && !password.isEmpty()) {
+      settings.put(PASSWORD, password);
+    }
+    return settings;
+  }
+}
