@@ -31,6 +31,7 @@
     <module>in-process-tests</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>hub</module>
   </modules>
 
   <properties>

@@ -2,8 +2,11 @@ package io.lobferry.cli.sandbox;
 
 import static java.util.Comparator.comparing;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import io.lobferry.cli.Checkout;
 import io.lobferry.cli.TextFile;
+import io.lobferry.cli.cdap.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,8 +28,8 @@ import org.apache.commons.io.file.PathUtils;
 final class CdapHome {
   private CdapHome() {}
 
-  /** Returns the server's class path. */
-  static List<Path> create(Path home, int port) throws IOException {
+  /** Returns the server's class path. CDAP installs the plugins of these Hubs as it starts. */
+  static List<Path> create(Path home, int port, List<String> hubs) throws IOException {
     List<Path> jars = jarsOf("cdap-server");
     // CDAP replaces some of its libraries' classes. The sort is stable: cdap-standalone stays
     // first.
@@ -35,8 +38,12 @@ final class CdapHome {
     Path conf = Files.createDirectories(home.resolve("conf"));
     try (FileSystem standalone = FileSystems.newFileSystem(jars.get(0))) {
       copy(standalone.getPath("bootstrap/sandbox.json"), conf.resolve("bootstrap.json"));
-      copy(
-          standalone.getPath("capability/pipeline.json"), home.resolve("capability/pipeline.json"));
+      String name = "capability/pipeline.json";
+      JsonObject capability =
+          JsonParser.parseString(Files.readString(standalone.getPath(name))).getAsJsonObject();
+      capability.add("hubs", Json.of(hubs));
+      PathUtils.createParentDirectories(home.resolve(name));
+      Files.writeString(home.resolve(name), capability.toString());
     }
     copyResource("logback.xml", conf);
     copyResource("CdapMain.class", conf.resolve(CdapMain.class.getPackageName().replace('.', '/')));

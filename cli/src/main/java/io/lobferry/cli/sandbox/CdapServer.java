@@ -30,12 +30,12 @@ public final class CdapServer implements AutoCloseable {
   private final CdapClient client;
 
   /** Launches the server without waiting for it. The JVM options override the defaults. */
-  CdapServer(Path home, List<String> jvmOptions) throws IOException {
+  CdapServer(Path home, List<String> jvmOptions, List<String> hubs) throws IOException {
     int port;
     try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = probe.getLocalPort();
     }
-    List<Path> classPath = CdapHome.create(home, port);
+    List<Path> classPath = CdapHome.create(home, port, hubs);
 
     List<String> command = new ArrayList<>(List.of(java(), "-Xmx3g", "-Dfile.encoding=UTF-8"));
     command.add("@" + Checkout.root().resolve("config/cdap-jvm.options"));

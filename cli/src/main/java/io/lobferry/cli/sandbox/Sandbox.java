@@ -50,13 +50,20 @@ public final class Sandbox implements AutoCloseable {
    */
   public Sandbox(Path folder, List<String> cdapJvmOptions, Consumer<String> progress)
       throws IOException, SQLException {
+    this(folder, cdapJvmOptions, List.of(), progress);
+  }
+
+  /** With a Hub's URL, CDAP fetches the bundles itself and none is uploaded. */
+  public Sandbox(
+      Path folder, List<String> cdapJvmOptions, List<String> hubs, Consumer<String> progress)
+      throws IOException, SQLException {
     try {
       delete(folder);
       Files.createDirectories(folder);
       own(() -> delete(folder));
 
       progress.accept("Starting CDAP, two databases and Azurite...");
-      server = own(new CdapServer(cdapHomeIn(folder), cdapJvmOptions));
+      server = own(new CdapServer(cdapHomeIn(folder), cdapJvmOptions, hubs));
       source = own(H2Server.start(folder.resolve("source"))).createDatabase("SOURCE");
       target = own(H2Server.start(folder.resolve("target"))).createDatabase("TARGET");
       azurite = own(Azurite.start(folder.resolve("azurite")));
@@ -64,7 +71,10 @@ public final class Sandbox implements AutoCloseable {
       server.awaitReady();
 
       progress.accept("Installing the plugins...");
-      install();
+      if (hubs.isEmpty()) {
+        Bundle.built().parallelStream().forEach(cdap().artifacts()::install);
+      }
+      connect();
     } catch (IOException | SQLException | RuntimeException e) {
       close();
       throw e;
@@ -114,9 +124,8 @@ public final class Sandbox implements AutoCloseable {
     return new Lake(azurite.endpoint() + "/" + CONTAINER, sas);
   }
 
-  private void install() {
+  private void connect() {
     CdapClient cdap = cdap();
-    Bundle.built().parallelStream().forEach(cdap.artifacts()::install);
     Path driver = Checkout.root().resolve("testkit/db2-driver/target/db2-stand-in.jar");
     cdap.artifacts().installDriver(Connections.DRIVER, driver, Db2StandInDriver.class.getName());
 
