@@ -7,8 +7,10 @@ import com.azure.core.util.BinaryData;
 import com.azure.storage.blob.BlobContainerAsyncClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
 import com.azure.storage.blob.models.BlobHttpHeaders;
+import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobProperties;
 import com.azure.storage.blob.models.BlobRequestConditions;
+import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobCommitBlockListOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.options.BlockBlobStageBlockOptions;
@@ -97,6 +99,23 @@ final class AzureBlobStore implements BlobStore {
   @Override
   public boolean relabel(String name, Map<String, String> metadata, BlobVersion replacing) {
     return write(() -> blob(name).setMetadataWithResponse(metadata, onlyOver(replacing)));
+  }
+
+  List<Entry> list(int limit) {
+    ListBlobsOptions options = new ListBlobsOptions().setPrefix(folder).setMaxResultsPerPage(limit);
+    Supplier<Mono<List<Entry>>> listing =
+        () ->
+            container
+                .listBlobsByHierarchy("/", options)
+                .take(limit)
+                .map(this::entryOf)
+                .collectList();
+    return requests.send(listing, Collections.emptyList()).orElse(Collections.emptyList());
+  }
+
+  private Entry entryOf(BlobItem item) {
+    long length = item.isPrefix() ? 0 : item.getProperties().getContentLength();
+    return new Entry(item.getName().substring(folder.length()), length);
   }
 
   @Override

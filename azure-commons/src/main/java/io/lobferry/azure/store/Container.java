@@ -2,6 +2,7 @@ package io.lobferry.azure.store;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 
 /** A location and the credential that opens it. It travels to the tasks. */
 public final class Container implements Serializable {
@@ -30,6 +31,14 @@ public final class Container implements Serializable {
   public void check() {
     try (BlobStore store = open(Tier.DEFAULT, CHECK_PATIENCE)) {
       store.find("lobferry-connection-check");
+    }
+  }
+
+  /** The first entries of this folder, by name. The credential must allow listing. */
+  public List<Entry> list(int limit) {
+    Requests requests = new Requests(location, CHECK_PATIENCE);
+    try (AzureBlobStore store = new AzureBlobStore(location, credential, Tier.DEFAULT, requests)) {
+      return store.list(limit);
     }
   }
 
