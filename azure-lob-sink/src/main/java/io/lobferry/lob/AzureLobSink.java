@@ -28,6 +28,7 @@ import io.lobferry.database.cdap.Validation;
 import io.lobferry.database.hadoop.JobPlan;
 import io.lobferry.database.write.Layout;
 import io.lobferry.database.write.Target;
+import io.lobferry.lob.task.LobChoice;
 import io.lobferry.lob.task.LobFields;
 import io.lobferry.lob.task.LobLineage;
 import io.lobferry.lob.task.MetadataRows;
@@ -80,7 +81,8 @@ public final class AzureLobSink
     Validation validation = new Validation(config, context.getFailureCollector());
     config.validate(validation, input);
     String reference = validation.require(config::referenceName);
-    LobFields lobs = input == null || context.isPreviewEnabled() ? null : config.lobs().in(input);
+    LobChoice choice = validation.require(() -> config.lobs(context.getArguments()));
+    LobFields lobs = input == null || context.isPreviewEnabled() ? null : choice.in(input);
     List<FieldOperation> lineage = new ArrayList<>();
     EndPoint blobs = Lineage.dataset(context, reference, null);
     if (lobs != null) {
@@ -103,7 +105,7 @@ public final class AzureLobSink
     if (!lineage.isEmpty()) {
       context.record(lineage);
     }
-    SinkPlan plan = new SinkPlan(config.plan(UUID.randomUUID().toString()), table);
+    SinkPlan plan = new SinkPlan(config.plan(UUID.randomUUID().toString(), choice), table);
     context.addOutput(Output.of(reference, new JobPlan(AzureLobOutputFormat.class, plan)));
   }
 

@@ -79,7 +79,7 @@ public final class AzureLobUploadTransform extends Transform<StructuredRecord, S
     if (run == null) {
       throw new LobferryException("AzureLobUpload works only in batch pipelines.");
     }
-    UploadPlan plan = config.plan(run);
+    UploadPlan plan = config.plan(run, config.lobs(context.getArguments()));
     replacer = new LobReplacer(run.equals(PREVIEW) ? plan.rehearse() : plan.start(() -> {}));
   }
 

@@ -8,12 +8,15 @@ import io.cdap.cdap.api.plugin.PluginConfig;
 import io.lobferry.azure.store.Container;
 import io.lobferry.azure.store.Tier;
 import io.lobferry.azure.upload.UploadSettings;
+import io.lobferry.database.cdap.SourceTables;
 import io.lobferry.database.cdap.Validation;
 import io.lobferry.database.config.Setting;
 import io.lobferry.lob.task.Blame;
 import io.lobferry.lob.task.LobChoice;
 import io.lobferry.lob.task.UploadPlan;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
 import javax.annotation.Nullable;
 
 /** The properties of {@link AzureLobUploadTransform}, which the sink has too. */
@@ -50,7 +53,8 @@ public class UploadConfig extends PluginConfig {
   @Name(SOURCE_TABLE)
   @Description(
       "The table that the rows come from, as TABLE or SCHEMA.TABLE. It goes into blob "
-          + "names, in upper case unless it is in double quotes.")
+          + "names: as the catalog spells it if a Lobferry source reads that table, else in upper "
+          + "case unless it is in double quotes.")
   @Macro
   @Nullable
   private String sourceTable;
@@ -166,9 +170,14 @@ public class UploadConfig extends PluginConfig {
         SOURCE_TABLE, KEY_FIELDS, LOB_FIELDS, NAME_TEMPLATE, CONTENT_TYPE, CONTENT_TYPE_FIELD);
   }
 
+  /** For checks before a run, when no source has told its table yet. */
   final LobChoice lobs() {
+    return lobs(Collections.emptyList());
+  }
+
+  final LobChoice lobs(Iterable<Map.Entry<String, String>> arguments) {
     return new LobChoice(
-        Setting.of(SOURCE_TABLE, sourceTable),
+        SourceTables.resolve(Setting.of(SOURCE_TABLE, sourceTable), arguments),
         Setting.of(KEY_FIELDS, keyFields),
         Setting.of(LOB_FIELDS, lobFields),
         Setting.of(NAME_TEMPLATE, nameTemplate),
@@ -176,12 +185,12 @@ public class UploadConfig extends PluginConfig {
         Setting.of(CONTENT_TYPE_FIELD, contentTypeField));
   }
 
-  final UploadPlan plan(String run) {
+  final UploadPlan plan(String run, LobChoice lobs) {
     Container container = container();
     UploadSettings settings =
         new UploadSettings(
             run, container.location(), parallelUploads(), bufferBytes(), addsExtension());
-    return new UploadPlan(container, accessTier(), patience(), settings, lobs());
+    return new UploadPlan(container, accessTier(), patience(), settings, lobs);
   }
 
   final StorageConfig storage() {

@@ -384,7 +384,7 @@ public class AzureLobTest {
 
   @Test
   public void theTransformEmitsWhatItStoredAndAPreviewStoresNothing() {
-    UploadPlan plan = SINK.config().plan("1");
+    UploadPlan plan = SINK.config().plan("1", SINK.config().lobs());
     try (LobReplacer preview = new LobReplacer(plan.rehearse());
         LobReplacer real = new LobReplacer(plan.start(() -> {}))) {
       StructuredRecord shown = preview.replace(row(1, "abc"));

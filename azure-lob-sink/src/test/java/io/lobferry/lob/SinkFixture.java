@@ -132,7 +132,7 @@ final class SinkFixture extends ExternalResource {
     AzureLobConfig config = config();
     MetadataTable table = config.metadataTable(config.database().register(null).orElseThrow());
     Configuration hadoop = new Configuration(false);
-    new JobPlan(AzureLobOutputFormat.class, new SinkPlan(config.plan(run), table))
+    new JobPlan(AzureLobOutputFormat.class, new SinkPlan(config.plan(run, config.lobs()), table))
         .getOutputFormatConfiguration()
         .forEach(hadoop::set);
     return new AzureLobOutputFormat()

@@ -103,6 +103,8 @@ public abstract class DatabaseSource
     String reference = config().referenceName().orElse(defaultReference(plan));
     recordLineage(context, reference, plan);
     context.getArguments().set(PREVIEW_ARGUMENT, String.valueOf(context.isPreviewEnabled()));
+    String tableArgument = SourceTables.argumentOf(context.getStageName());
+    plan.table().ifPresent(t -> context.getArguments().set(tableArgument, SourceTables.valueOf(t)));
     context.setInput(Input.of(reference, new JobPlan(format, plan)));
     running = plan;
   }

@@ -6,6 +6,7 @@ import io.lobferry.database.connect.DatabaseException;
 import io.lobferry.database.connect.Session;
 import io.lobferry.database.query.SelectQuery;
 import io.lobferry.database.split.Assignment;
+import io.lobferry.database.sql.TableName;
 import io.lobferry.database.types.ReadOptions;
 import java.io.IOException;
 import java.io.Serializable;
@@ -13,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,11 @@ public final class ReadPlan implements Serializable {
 
   public Schema schema() {
     return schema;
+  }
+
+  /** Empty for a query. */
+  public Optional<TableName> table() {
+    return Optional.ofNullable(selection.table);
   }
 
   /** The table's name, or a phrase for a query. */
