@@ -30,6 +30,7 @@
     <module>azure-lob-sink</module>
     <module>in-process-tests</module>
     <module>cli</module>
+    <module>pipeline-tests</module>
     <module>benchmarks</module>
     <module>hub</module>
   </modules>

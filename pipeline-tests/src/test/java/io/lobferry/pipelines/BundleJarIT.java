@@ -1,0 +1,86 @@
+package io.lobferry.pipelines;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
+
+import io.lobferry.cli.cdap.Bundle;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.Test;
+
+/** What CDAP needs of the jars themselves. */
+public class BundleJarIT {
+  private static final int JAVA_8 = 52;
+
+  @Test
+  public void everyClassRunsOnJava8() throws IOException {
+    for (Bundle bundle : Bundle.built()) {
+      Map<String, Integer> versions = classVersions(bundle);
+      assertTrue(versions.keySet().stream().anyMatch(name -> name.startsWith("lib/")));
+      versions.values().removeIf(version -> version <= JAVA_8);
+      assertEquals(bundle.name(), Map.of(), versions);
+    }
+  }
+
+  @Test
+  public void eachBundleExportsOnePackageThatNoOtherHolds() throws IOException {
+    Set<String> exported = new HashSet<>();
+    for (Bundle bundle : Bundle.built()) {
+      List<String> packages = PackagedPlugin.exportedPackages(bundle);
+      assertEquals(bundle.name() + " exports " + packages, 1, packages.size());
+      assertTrue(packages.get(0), packages.get(0).matches("io\\.lobferry\\.\\w+"));
+      assertTrue(packages + " is exported twice", exported.add(packages.get(0)));
+
+      String inPackage = "(.*!)?" + packages.get(0).replace('.', '/') + "/[^/]+";
+      for (Bundle other : Bundle.built()) {
+        boolean holds = classVersions(other).keySet().stream().anyMatch(c -> c.matches(inPackage));
+        assertEquals(other.name() + " holds " + packages, other.equals(bundle), holds);
+      }
+    }
+  }
+
+  @Test
+  public void noBundleCarriesThePlatformOrTheTestKit() throws IOException {
+    for (Bundle bundle : Bundle.built()) {
+      for (String name : classVersions(bundle).keySet()) {
+        assertFalse(
+            name, name.matches(".*!(io/cdap/cdap/api|org/apache/hadoop|io/lobferry/testkit)/.*"));
+      }
+    }
+  }
+
+  private static Map<String, Integer> classVersions(Bundle bundle) throws IOException {
+    Map<String, Integer> versions = new TreeMap<>();
+    try (InputStream jar = Files.newInputStream(bundle.jar())) {
+      readVersions(new ZipInputStream(jar), "", versions);
+    }
+    return versions;
+  }
+
+  private static void readVersions(ZipInputStream jar, String prefix, Map<String, Integer> versions)
+      throws IOException {
+    for (ZipEntry entry = jar.getNextEntry(); entry != null; entry = jar.getNextEntry()) {
+      String name = entry.getName();
+      // Java 8 never loads these.
+      boolean forNewerJava =
+          name.startsWith("META-INF/versions/") || name.equals("module-info.class");
+      if (name.endsWith(".jar")) {
+        readVersions(new ZipInputStream(jar), name + "!", versions);
+      } else if (name.endsWith(".class") && !forNewerJava) {
+        DataInputStream header = new DataInputStream(jar);
+        header.skipNBytes(6);
+        versions.put(prefix + name, header.readUnsignedShort());
+      }
+    }
+  }
+}

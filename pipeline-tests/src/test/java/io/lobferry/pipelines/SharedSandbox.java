@@ -1,0 +1,47 @@
+package io.lobferry.pipelines;
+
+import io.lobferry.cli.Checkout;
+import io.lobferry.cli.sandbox.Sandbox;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.util.List;
+
+/** The one CDAP server that all suites use, each with tables and folders of its own. */
+final class SharedSandbox {
+  static final int HEAP_MIB = 768;
+
+  private static final Path TARGET = Checkout.root().resolve("pipeline-tests/target");
+
+  static final Sandbox SANDBOX = start();
+
+  private SharedSandbox() {}
+
+  private static Sandbox start() {
+    // The plugins run in CDAP's JVM, so that is where a leaking default would show.
+    List<String> options =
+        List.of(
+            "-Xmx" + HEAP_MIB + "m",
+            "-Duser.timezone=Australia/Lord_Howe",
+            "-Dfile.encoding=ISO-8859-1");
+    try {
+      Sandbox sandbox = new Sandbox(TARGET.resolve("sandbox"), options, System.err::println);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(sandbox)));
+      return sandbox;
+    } catch (IOException | SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static void stop(Sandbox sandbox) {
+    try (sandbox) {
+      Files.copy(
+          sandbox.server().log(), TARGET.resolve("cdap.log"), StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
