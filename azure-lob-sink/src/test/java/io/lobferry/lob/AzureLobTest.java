@@ -184,8 +184,31 @@ public class AzureLobTest {
     Map<String, String> before = SINK.blobs();
     SINK.properties.put("sourceTable", "other");
     assertFails("a value of APP.T/DOC", () -> SINK.task("2", row(1, "second")));
+    assertFails("a value of APP.T/DOC", () -> SINK.task("2", row(1, "first")));
     assertFails("did not write", () -> SINK.task("2", row(2, "second")));
     assertEquals(before, SINK.blobs());
+  }
+
+  @Test
+  public void aRunWithOtherKeyFieldsNeverReplacesAnotherRowsBlob() throws Exception {
+    StructuredRecord[] rows = {pair("A", 1, "B", 2), pair("A", 2, "B", 1)};
+    for (String[] keys : new String[][] {{"a", "b"}, {"a,b", "b,a"}}) {
+      SINK.reset();
+      SINK.properties.put("keyFields", keys[0]);
+      SINK.task("1", rows);
+      SINK.properties.putAll(Map.of("keyFields", keys[1], "metadataTable", "other"));
+      assertFails("holds a value of APP.T/DOC/A", () -> SINK.task("2", rows));
+      assertEquals(SINK.blobs(), SINK.rows());
+    }
+  }
+
+  @Test
+  public void keyColumnsThatDifferOnlyInCaseGetAColumnEach() throws Exception {
+    for (String keys : List.of("id,ID", "ID,id")) {
+      SINK.properties.put("keyFields", keys);
+      SINK.task(keys, pair("id", 1, "ID", 2));
+      assertEquals(List.of("2,1"), SINK.database.rows("SELECT id || ',' || source_id FROM meta"));
+    }
   }
 
   @Test
@@ -423,6 +446,11 @@ public class AzureLobTest {
         type,
         field("DOC", BYTES),
         doc.getBytes(UTF_8));
+  }
+
+  private static StructuredRecord pair(String one, int first, String other, int second) {
+    return record(
+        field(one, INT), first, field(other, INT), second, field("DOC", BYTES), bytes(first, 9));
   }
 
   private static String etagOf(int id) {

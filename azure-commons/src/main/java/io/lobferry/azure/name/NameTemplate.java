@@ -4,6 +4,7 @@ import io.lobferry.azure.StorageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,6 +32,8 @@ public final class NameTemplate {
   private final List<StringBuilder> literals = new ArrayList<>();
 
   private final StringBuilder separators = new StringBuilder();
+
+  private final StringJoiner keysInName = new StringJoiner(",");
 
   private NameTemplate(List<String> table, List<String> keys) {
     this.table =
@@ -85,9 +88,12 @@ public final class NameTemplate {
     return name.toString();
   }
 
-  /** Stands for a column of this table in a blob's metadata, whatever the template. */
+  /**
+   * Says in a blob's metadata whose value it is. The key's columns are listed in the name's order,
+   * because under other columns, or another order, the same name stands for another row.
+   */
   public String sourceOf(String column) {
-    return table + "/" + KeyText.escape(column, '/');
+    return table + "/" + KeyText.escape(column, '/') + "/" + keysInName;
   }
 
   private void addPlaceholder(String name, Function<String, List<String>> keysMeantBy) {
@@ -118,6 +124,9 @@ public final class NameTemplate {
   }
 
   private void addValue(int value) {
+    if (value != COLUMN) {
+      keysInName.add(KeyText.escape(keys.get(value), ','));
+    }
     values.add(value);
     literals.add(new StringBuilder());
   }

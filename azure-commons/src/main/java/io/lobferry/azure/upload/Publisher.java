@@ -56,20 +56,23 @@ final class Publisher {
     boolean contested = stored.containsKey(CONTESTED);
     boolean ours = run.equals(stored.get(RUN));
     Map<String, String> metadata = metadataOf(content, upload, contested);
+    // Even an equal value is not shared, since its owner may replace it.
+    if (!upload.source().equals(stored.get(SOURCE))) {
+      throw new StorageException(
+          String.format(
+              "The blob %s is wanted for %s (table/column/key fields), but holds %s.",
+              wanted.name(),
+              upload.source(),
+              stored.containsKey(SOURCE)
+                  ? "a value of " + stored.get(SOURCE)
+                  : "something that Lobferry did not write"),
+          "Use the key fields of the earlier run in their order, choose another folder or name"
+              + " template, or delete that blob.");
+    }
     if (wanted.sha256().equals(stored.get(SHA256))
         && wanted.length() == found.length()
         && wanted.contentType().equals(found.labels().contentType())) {
       return ours || !contested || store.relabel(wanted.name(), with(stored, RUN, run), found);
-    }
-    if (!upload.source().equals(stored.get(SOURCE))) {
-      throw new StorageException(
-          String.format(
-              "The blob %s exists, and holds %s.",
-              wanted.name(),
-              stored.containsKey(SOURCE)
-                  ? "a value of " + stored.get(SOURCE)
-                  : "something that Lobferry did not write"),
-          "Choose another folder or name template, or delete that blob.");
     }
     if (!ours) {
       return content.write(() -> metadata, found);

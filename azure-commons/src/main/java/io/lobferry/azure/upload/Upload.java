@@ -7,7 +7,7 @@ public interface Upload {
   /** The blob's name within the folder, before any file extension. */
   String name();
 
-  /** The table and column, in ASCII. A blob from another source is never replaced. */
+  /** The table, column and key columns, in ASCII. A blob from another source is never replaced. */
   String source();
 
   ContentType contentType();

@@ -13,13 +13,16 @@ import io.lobferry.database.write.Upserter;
 import io.lobferry.database.write.record.FieldMapping;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of the metadata table, and where each value comes from. */
@@ -47,7 +50,7 @@ public final class MetadataRows {
 
     List<Schema.Field> offered = new ArrayList<>();
     offered.add(Schema.Field.of(SOURCE_TABLE, Schema.of(Schema.Type.STRING)));
-    lobs.keys.forEach(key -> offered.add(offer(key)));
+    offered.addAll(offerKeys());
     Setting key = Setting.of(mapping.name(), String.join(",", inputs.keySet()));
     offered.add(Schema.Field.of(LOB_COLUMN, Schema.of(Schema.Type.STRING)));
     for (BlobFact fact : BlobFact.values()) {
@@ -58,7 +61,7 @@ public final class MetadataRows {
     for (Schema.Field other : FieldNames.fields(lobs.schema)) {
       boolean simple = LobFields.schemaOf(other).isSimpleOrNullableSimple();
       if (simple && !lobs.keys.contains(other) && !lobs.lobs.contains(other)) {
-        Schema.Field field = offer(other);
+        Schema.Field field = offer(other, this::isOurs);
         offered.add(field);
         optional.add(field.getName());
       }
@@ -112,9 +115,27 @@ public final class MetadataRows {
     }
   }
 
-  private Schema.Field offer(Schema.Field input) {
+  /**
+   * A table cannot have two key columns that differ only in case. The names are given in sorted
+   * order, so that they do not depend on how the key was typed.
+   */
+  private List<Schema.Field> offerKeys() {
+    List<Schema.Field> sorted = new ArrayList<>(lobs.keys);
+    sorted.sort(Comparator.comparing(Schema.Field::getName));
+    Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<Schema.Field> offered = new ArrayList<>(lobs.keys);
+    for (Schema.Field key : sorted) {
+      Schema.Field field =
+          offer(key, name -> isOurs(name) || columns.contains(FieldNames.columnOf(name)));
+      columns.add(FieldNames.columnOf(field.getName()));
+      offered.set(lobs.keys.indexOf(key), field);
+    }
+    return offered;
+  }
+
+  private Schema.Field offer(Schema.Field input, Predicate<String> isReserved) {
     String name = input.getName();
-    while (isOurs(name) || (!name.equals(input.getName()) && isTaken(name))) {
+    while (isReserved.test(name) || (!name.equals(input.getName()) && isTaken(name))) {
       name = "source_" + name;
     }
     inputs.put(name, input);
