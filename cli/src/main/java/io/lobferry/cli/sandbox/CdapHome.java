@@ -51,6 +51,12 @@ final class CdapHome {
     writeSettings(
         conf.resolve("cdap-security.xml"),
         Map.of("security.store.file.password", UUID.randomUUID().toString()));
+    // By default all users share one folder in /tmp, which only the first can write to.
+    writeSettings(
+        conf.resolve("mapred-site.xml"),
+        Map.of(
+            "yarn.app.mapreduce.am.staging-dir", "${java.io.tmpdir}/staging",
+            "hadoop.tmp.dir", "${java.io.tmpdir}/hadoop"));
 
     Path artifacts = Files.createDirectories(home.resolve("artifacts"));
     PathUtils.copyDirectory(target("cdap-server").resolve("artifacts"), artifacts);
