@@ -54,6 +54,12 @@
     <!-- These only order the build. The tests reach the bundles as users do, through CDAP. -->
     <dependency>
       <groupId>io.lobferry</groupId>
+      <artifactId>hub</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.lobferry</groupId>
       <artifactId>testkit-cdap-server</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -61,7 +61,9 @@ public class ExampleIT extends OnEachEngine {
 
     String everything = "SELECT * FROM " + metadata + " ORDER BY " + key;
     List<String> rows = SANDBOX.target().rows(everything);
-    complete(example, arguments);
+    String retyped = "public." + own("claim #");
+    complete(
+        example, arguments(retyped, "branch code,CLAIM#", "SCAN #1,PHOTO,long note", metadata));
     assertEquals(rows, SANDBOX.target().rows(everything));
     assertEquals(blobs, blobsBesides(others));
   }

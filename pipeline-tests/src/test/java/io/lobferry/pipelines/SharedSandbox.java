@@ -10,7 +10,10 @@ import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The one CDAP server that all suites use, each with tables and folders of its own. */
+/**
+ * The one CDAP server that all suites use, each with tables and folders of its own. CDAP's own
+ * installer has fetched its bundles from the Hub.
+ */
 final class SharedSandbox {
   static final int HEAP_MIB = 768;
 
@@ -27,8 +30,9 @@ final class SharedSandbox {
             "-Xmx" + HEAP_MIB + "m",
             "-Duser.timezone=Australia/Lord_Howe",
             "-Dfile.encoding=ISO-8859-1");
-    try {
-      Sandbox sandbox = new Sandbox(TARGET.resolve("sandbox"), options, System.err::println);
+    try (HubServer hub = new HubServer()) {
+      Sandbox sandbox =
+          new Sandbox(TARGET.resolve("sandbox"), options, List.of(hub.url()), System.err::println);
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(sandbox)));
       return sandbox;
     } catch (IOException | SQLException e) {

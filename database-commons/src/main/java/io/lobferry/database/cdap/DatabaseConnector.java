@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A saved connection to a source database. A path is a name as SQL writes it, after a slash: {@code
@@ -37,6 +38,7 @@ public abstract class DatabaseConnector implements DirectConnector {
 
   private final String sourcePlugin;
   private final SourceDialect dialect;
+  private @Nullable Reachable reached;
 
   protected DatabaseConnector(String sourcePlugin, SourceDialect dialect) {
     this.sourcePlugin = sourcePlugin;
@@ -121,11 +123,17 @@ public abstract class DatabaseConnector implements DirectConnector {
     return ReadPlan.check(source, settings, null, database.drivers);
   }
 
+  /** A sample request also asks for the specification, and a driver can be added only once. */
   private Reachable reach(ConnectorContext context) {
-    Validation validation = new Validation(config(), context.getFailureCollector());
-    return config()
-        .configure(context.getPluginConfigurer(), validation)
-        .orElseThrow(() -> new IllegalStateException("The connection has unresolved macros."));
+    if (reached == null) {
+      Validation validation = new Validation(config(), context.getFailureCollector());
+      reached =
+          config()
+              .configure(context.getPluginConfigurer(), validation)
+              .orElseThrow(
+                  () -> new IllegalStateException("The connection has unresolved macros."));
+    }
+    return reached;
   }
 
   private static Setting nameIn(String path) {
