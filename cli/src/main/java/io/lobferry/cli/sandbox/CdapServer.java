@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 
 /** A real CDAP server on loopback, in a JVM of its own that never outlives this one. */
 public final class CdapServer implements AutoCloseable {
@@ -31,10 +32,7 @@ public final class CdapServer implements AutoCloseable {
 
   /** Launches the server without waiting for it. The JVM options override the defaults. */
   CdapServer(Path home, List<String> jvmOptions, List<String> hubs) throws IOException {
-    int port;
-    try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = probe.getLocalPort();
-    }
+    int port = freePort(new Random());
     List<Path> classPath = CdapHome.create(home, port, hubs);
 
     List<String> command = new ArrayList<>(List.of(java(), "-Xmx3g", "-Dfile.encoding=UTF-8"));
@@ -60,6 +58,21 @@ public final class CdapServer implements AutoCloseable {
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     builder.environment().put("SPARK_LOCAL_HOSTNAME", "localhost");
     process = builder.start();
+  }
+
+  /**
+   * CDAP binds its router's port last, long after this. So the port lies below those that the
+   * system hands out meanwhile to other sockets, CDAP's own among them.
+   */
+  static int freePort(Random random) {
+    for (int port : random.ints(100, 20_000, 32_768).toArray()) {
+      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+        return probe.getLocalPort();
+      } catch (IOException e) {
+        // It is taken, so try the next.
+      }
+    }
+    throw new Failure("No free port for CDAP was found between 20000 and 32767.");
   }
 
   static String java() {
