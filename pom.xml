@@ -26,6 +26,7 @@
     <module>database-commons</module>
     <module>azure-commons</module>
     <module>db2-plugin</module>
+    <module>oracle-plugin</module>
     <module>metadata-sink</module>
     <module>azure-lob-sink</module>
     <module>in-process-tests</module>
@@ -116,6 +117,11 @@
         <groupId>net.sf.jt400</groupId>
         <artifactId>jt400</artifactId>
         <version>20.0.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.oracle.database.jdbc</groupId>
+        <artifactId>ojdbc8</artifactId>
+        <version>23.7.0.25.01</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

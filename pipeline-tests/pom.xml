@@ -99,6 +99,19 @@
     </dependency>
     <dependency>
       <groupId>io.lobferry</groupId>
+      <artifactId>lobferry-oracle-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.lobferry</groupId>
       <artifactId>lobferry-metadata-sink</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

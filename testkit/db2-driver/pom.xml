@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>testkit-db2-driver</artifactId>
-  <description>A JDBC driver that behaves as IBM documents jcc to behave, over H2 or Derby.</description>
+  <description>JDBC drivers that behave as jcc, jt400 and ojdbc are documented to, over H2 or Derby.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

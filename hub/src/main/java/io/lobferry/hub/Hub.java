@@ -27,7 +27,13 @@ public final class Hub {
               "IBM i",
               "net.sf.jt400:jt400",
               "com.ibm.as400.access.AS400JDBCDriver",
-              "Db2"));
+              "Db2"),
+          new Driver(
+              "oracle",
+              "Oracle",
+              "com.oracle.database.jdbc:ojdbc8",
+              "oracle.jdbc.OracleDriver",
+              "Oracle"));
 
   private final Path folder = Checkout.root().resolve("target/hub");
   private final Path icons = Checkout.root().resolve("icons");

@@ -1,6 +1,7 @@
 package io.lobferry.inprocess;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import io.cdap.cdap.api.artifact.ArtifactSummary;
 import io.cdap.cdap.api.common.Bytes;
@@ -11,6 +12,7 @@ import io.cdap.cdap.datapipeline.SmartWorkflow;
 import io.cdap.cdap.etl.api.Engine;
 import io.cdap.cdap.etl.mock.batch.MockSink;
 import io.cdap.cdap.etl.mock.test.HydratorTestBase;
+import io.cdap.cdap.etl.mock.transform.FlattenErrorTransform;
 import io.cdap.cdap.etl.proto.v2.ETLBatchConfig;
 import io.cdap.cdap.etl.proto.v2.ETLPlugin;
 import io.cdap.cdap.etl.proto.v2.ETLStage;
@@ -23,6 +25,7 @@ import io.lobferry.testkit.H2Server;
 import io.lobferry.testkit.TestDatabase;
 import io.lobferry.testkit.db2.Db2StandInDriver;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +34,7 @@ import org.junit.AfterClass;
 import org.junit.BeforeClass;
 import org.junit.Test;
 
-/** What the next stage receives from the Db2 source, on each engine. */
+/** What the next stages receive from the Db2 source and its error port, on each engine. */
 public class Db2SourcePipelineTest extends HydratorTestBase {
   private static final ArtifactId PIPELINE = NamespaceId.DEFAULT.artifact("data-pipeline", "1.0.0");
 
@@ -61,6 +64,7 @@ public class Db2SourcePipelineTest extends HydratorTestBase {
         "CREATE TABLE T (K BIGINT, D DECIMAL(9,2), TS TIMESTAMP, C CLOB, B BLOB)",
         "INSERT INTO T VALUES (-9223372036854775808, 2.50, '2020-10-04 02:15:00', 'abc', X'00FF')",
         "INSERT INTO T VALUES (9223372036854775807, -0.01, '0001-01-01 00:00:00', '', X'')",
+        "INSERT INTO T VALUES (7, 7, NULL, '" + Db2StandInDriver.INVALID_BYTES + "', NULL)",
         "INSERT INTO T VALUES (NULL, 0, '9999-12-31 23:59:59.999999', 'null key', X'01')");
   }
 
@@ -92,11 +96,17 @@ public class Db2SourcePipelineTest extends HydratorTestBase {
             "boundingQuery", "SELECT MIN(K), MAX(K) FROM T",
             "splitBy", "K",
             "numSplits", "${splits}");
+    properties = new HashMap<>(properties);
+    properties.putAll(Map.of("maxConnections", "2", "onBadRow", "skip", "maxBadRows", "1"));
     ETLBatchConfig pipeline =
         ETLBatchConfig.builder()
             .setEngine(engine)
             .addStage(new ETLStage("source", new ETLPlugin("Db2", "batchsource", properties)))
             .addStage(new ETLStage("sink", MockSink.getPlugin(engine.name())))
+            .addStage(new ETLStage("collect", FlattenErrorTransform.getPlugin()))
+            .addStage(new ETLStage("rejects", MockSink.getPlugin(engine + "_rejects")))
+            .addConnection("source", "collect")
+            .addConnection("collect", "rejects")
             .addConnection("source", "sink")
             .build();
     ArtifactSummary artifact = new ArtifactSummary(PIPELINE.getArtifact(), PIPELINE.getVersion());
@@ -117,6 +127,10 @@ public class Db2SourcePipelineTest extends HydratorTestBase {
             .map(Db2SourcePipelineTest::printed)
             .sorted()
             .toList());
+    List<StructuredRecord> rejects = MockSink.readOutput(getDataset(engine + "_rejects"));
+    assertEquals(List.of(7L), rejects.stream().map(reject -> reject.<Long>get("K")).toList());
+    String reason = rejects.get(0).get("errMsg");
+    assertTrue(reason, reason.contains("column C of the import query at key K=7"));
   }
 
   private static String printed(StructuredRecord record) {

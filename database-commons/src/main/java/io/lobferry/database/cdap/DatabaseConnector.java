@@ -91,7 +91,7 @@ public abstract class DatabaseConnector implements DirectConnector {
     Setting table = nameIn(request.getPath());
     if (Identifier.path(table).size() > 1) {
       properties.put(SourceSettings.TABLE_NAME, table.orElse(""));
-      ReadPlan plan = plan(reach(context), table, DEFAULT_SAMPLE);
+      ReadPlan plan = plan(reach(context), table);
       properties.put(DatabaseSourceConfig.REFERENCE_NAME, DatabaseSource.defaultReference(plan));
       spec.setSchema(plan.schema());
     }
@@ -110,14 +110,13 @@ public abstract class DatabaseConnector implements DirectConnector {
     }
     int limit = request.getLimit() > 0 ? request.getLimit() : DEFAULT_SAMPLE;
     Reachable database = reach(context);
-    return plan(database, table, Math.min(limit, DEFAULT_SAMPLE)).sample(limit, database.drivers);
+    return plan(database, table).sample(limit, database.drivers);
   }
 
-  private ReadPlan plan(Reachable database, Setting table, int fetchSize) {
+  private ReadPlan plan(Reachable database, Setting table) {
     Map<String, String> properties = new HashMap<>();
     properties.put(SourceSettings.TABLE_NAME, table.orElse(""));
     properties.put(SourceSettings.NUM_SPLITS, "1");
-    properties.put(SourceSettings.FETCH_SIZE, String.valueOf(fetchSize));
     SourceSettings settings = new SourceSettings(properties);
     SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
     return ReadPlan.check(source, settings, null, database.drivers);

@@ -106,7 +106,7 @@ public final class ReadPlan implements Serializable {
   /** The heartbeat runs during a long value or wait, to show that the task is alive. */
   public RecordCursor open(Assignment assignment, ClassLoader drivers, Runnable heartbeat) {
     Throttle throttle = new Throttle(settings, assignment, Throttle.Clock.SYSTEM, heartbeat);
-    return open(assignment, drivers, throttle, settings.readOptions());
+    return open(assignment, drivers, throttle, settings.readOptions(), 0);
   }
 
   /** The first rows, with only the start of each LOB. */
@@ -115,16 +115,21 @@ public final class ReadPlan implements Serializable {
     Throttle throttle = new Throttle(settings, all, Throttle.Clock.SYSTEM, () -> {});
     List<StructuredRecord> records = new ArrayList<>();
     try (RecordCursor cursor =
-        open(all, drivers, throttle, settings.readOptions().shorteningLobs())) {
-      for (StructuredRecord next; records.size() < limit && (next = cursor.next()) != null; ) {
+        open(all, drivers, throttle, settings.readOptions().shorteningLobs(), limit)) {
+      for (StructuredRecord next; (next = cursor.next()) != null; ) {
         records.add(next);
       }
     }
     return records;
   }
 
+  /** Zero for {@code mostRows} is all of them. */
   RecordCursor open(
-      Assignment assignment, ClassLoader drivers, Throttle throttle, ReadOptions options) {
+      Assignment assignment,
+      ClassLoader drivers,
+      Throttle throttle,
+      ReadOptions options,
+      int mostRows) {
     Session session = database.open(drivers);
     try {
       Projection projection =
@@ -134,7 +139,7 @@ public final class ReadPlan implements Serializable {
               database.dialect,
               options,
               throttle::afterPieceOfLob);
-      return new RecordCursor(this, assignment, session, projection, throttle);
+      return new RecordCursor(this, assignment, session, projection, throttle, mostRows);
     } catch (SQLException e) {
       session.close();
       throw database.endpoint.failure("read " + selection.name, e);

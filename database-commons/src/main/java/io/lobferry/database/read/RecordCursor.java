@@ -33,6 +33,7 @@ public final class RecordCursor implements AutoCloseable {
   private final List<String> labels;
   private final Binding[] bindings;
   private final Throttle throttle;
+  private final int mostRows;
   private final boolean skipsBadRows;
   private final Iterator<KeyRange> ranges;
   private final SelectQuery query;
@@ -48,11 +49,13 @@ public final class RecordCursor implements AutoCloseable {
       Assignment assignment,
       Session session,
       Projection projection,
-      Throttle throttle)
+      Throttle throttle,
+      int mostRows)
       throws SQLException {
     this.plan = plan;
     this.session = session;
     this.throttle = throttle;
+    this.mostRows = mostRows;
     this.skipsBadRows = plan.settings.skipsBadRows();
     this.labels = projection.columns.stream().map(c -> c.label).collect(Collectors.toList());
     this.bindings = projection.bind(plan.schema(), plan.selection).toArray(new Binding[0]);
@@ -127,7 +130,10 @@ public final class RecordCursor implements AutoCloseable {
         statement.setObject(index++, bound);
       }
     }
-    statement.setFetchSize(plan.settings.fetchSize());
+    // Some drivers refuse a fetch size above the row limit.
+    statement.setFetchSize(
+        mostRows > 0 ? Math.min(mostRows, plan.settings.fetchSize()) : plan.settings.fetchSize());
+    statement.setMaxRows(mostRows);
     return statement.executeQuery();
   }
 

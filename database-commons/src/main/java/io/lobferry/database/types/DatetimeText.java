@@ -103,7 +103,7 @@ final class DatetimeText {
     }
   }
 
-  /** ISO 8601 without the offset, with every stored digit and at least the column's number. */
+  /** ISO 8601 without the offset, with the column's number of digits and any more that count. */
   String iso(int digits) {
     StringBuilder iso = new StringBuilder(32);
     if (timeStart > 0) {
@@ -112,9 +112,13 @@ final class DatetimeText {
     iso.append(text, timeStart, timeStart + 2).append(':');
     iso.append(text, timeStart + 3, timeStart + 5).append(':');
     iso.append(text, timeStart + 6, timeStart + TIME_LENGTH);
-    if (digits > 0 || fractionEnd > fractionStart) {
-      iso.append('.').append(text, fractionStart, fractionEnd);
-      for (int have = fractionEnd - fractionStart; have < digits; have++) {
+    int end = fractionEnd;
+    while (end - fractionStart > digits && text.charAt(end - 1) == '0') {
+      end--;
+    }
+    if (digits > 0 || end > fractionStart) {
+      iso.append('.').append(text, fractionStart, end);
+      for (int have = end - fractionStart; have < digits; have++) {
         iso.append('0');
       }
     }

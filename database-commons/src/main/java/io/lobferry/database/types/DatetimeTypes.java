@@ -71,6 +71,20 @@ public final class DatetimeTypes {
                         LocalDateTime.ofEpochSecond(second.longValue(), 0, ZoneOffset.UTC))));
   }
 
+  /** A date with a time of day. It can be a plain date for as long as that time is midnight. */
+  public ColumnType dateWithTime() {
+    return timestamp(0)
+        .readAs(
+            Schema.of(LogicalType.DATE),
+            fromTimestamp(
+                value -> {
+                  if (value.secondOfDay() != 0) {
+                    throw needsText(value, "has a time of day, which a date cannot hold");
+                  }
+                  return (int) value.localTime(0).toLocalDate().toEpochDay();
+                }));
+  }
+
   public ColumnType timestampWithZone(int digits) {
     return instant(digits, value -> value.localSecond() - value.offset().getTotalSeconds())
         .readAs(STRING, fromTimestamp(value -> value.iso(digits) + value.offset()));

@@ -5,6 +5,7 @@ import static io.lobferry.database.types.UnreadableValueException.needsText;
 
 import io.cdap.cdap.api.data.schema.Schema;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -34,6 +35,13 @@ public final class NumberTypes {
     return exact(Schema.decimalOf(precision, scale), ResultSet::getBigDecimal)
         .cutAt(ResultSet::getBigDecimal)
         .spreadOn(new KeyScale(BigDecimal::new, at -> at.setScale(scale, RoundingMode.DOWN)));
+  }
+
+  /** A decimal without a declared scale. Text by default, as no one CDAP decimal holds them all. */
+  public static ColumnType floatingDecimal() {
+    return exact(STRING, ResultSet::getBigDecimal)
+        .cutAt(ResultSet::getBigDecimal)
+        .spreadOn(new KeyScale(BigDecimal::new, at -> at.round(MathContext.DECIMAL128)));
   }
 
   /** Text by default: only text holds 34 digits at any exponent, NaN and the infinities. */

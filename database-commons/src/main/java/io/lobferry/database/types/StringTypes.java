@@ -13,8 +13,7 @@ public final class StringTypes {
   private StringTypes() {}
 
   public static ColumnType text() {
-    return new ColumnType(STRING)
-        .readAs(STRING, ResultSet::getString)
+    return unorderedText()
         .cutAt(
             (row, column) -> {
               // What a code page conversion has replaced would sort elsewhere on the way back.
@@ -23,6 +22,22 @@ public final class StringTypes {
                   ? null
                   : text;
             });
+  }
+
+  /**
+   * Cut only at ASCII: a bound travels in the database's character set, which may lack the rest.
+   */
+  public static ColumnType nationalText() {
+    return unorderedText()
+        .cutAt(
+            (row, column) -> {
+              String text = row.getString(column);
+              return text != null && text.chars().allMatch(c -> c < 0x80) ? text : null;
+            });
+  }
+
+  public static ColumnType unorderedText() {
+    return new ColumnType(STRING).readAs(STRING, ResultSet::getString);
   }
 
   public static ColumnType binary() {

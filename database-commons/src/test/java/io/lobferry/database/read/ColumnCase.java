@@ -23,8 +23,10 @@ final class ColumnCase {
   private final String table = "TYPE_" + TABLES.incrementAndGet();
   private final Source source;
 
-  ColumnCase(TestDatabase database, String type, String... literals) throws SQLException {
-    database.execute("CREATE TABLE " + table + " (ID INT NOT NULL PRIMARY KEY, V " + type + ")");
+  ColumnCase(TestDatabase database, String idType, String type, String... literals)
+      throws SQLException {
+    database.execute(
+        "CREATE TABLE " + table + " (ID " + idType + " NOT NULL PRIMARY KEY, V " + type + ")");
     for (int id = 1; id <= literals.length; id++) {
       database.execute("INSERT INTO " + table + " VALUES (" + id + ", " + literals[id - 1] + ")");
     }

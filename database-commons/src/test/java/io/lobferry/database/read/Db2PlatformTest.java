@@ -46,7 +46,7 @@ public class Db2PlatformTest {
 
   @BeforeClass
   public static void create() throws Exception {
-    zos = H2.create(Db2StandInDriver.Z_OS_PREFIX + "LOC");
+    zos = H2.server().createDatabase(Db2StandInDriver.Z_OS_PREFIX + "LOC");
     TestDatabase h2 = H2.database();
     ibmI =
         new TestDatabase(
@@ -85,7 +85,7 @@ public class Db2PlatformTest {
 
   @Test
   public void b22AnUnknownDoubleByteCodePageNamesTheColumnAndTheCure() throws Exception {
-    new ColumnCase(zos, "GRAPHIC(3)", "'" + Db2StandInDriver.INVALID_BYTES + "'")
+    new ColumnCase(zos, "INT", "GRAPHIC(3)", "'" + Db2StandInDriver.INVALID_BYTES + "'")
         .failsAtRow(1, "CCSID 1200");
   }
 

@@ -14,8 +14,8 @@ public final class H2Rule extends TemporaryFolder {
     return database;
   }
 
-  TestDatabase create(String name) throws SQLException {
-    return server.createDatabase(name);
+  H2Server server() {
+    return server;
   }
 
   @Override

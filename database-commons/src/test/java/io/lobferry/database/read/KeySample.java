@@ -1,47 +1,58 @@
 package io.lobferry.database.read;
 
+import java.util.List;
 import java.util.Random;
 
-/** For each orderable type, literals at its extremes and where orderings disagree. */
-enum KeySample {
-  SMALLINT("SMALLINT", "-32768", "32767", "0", "1", "-1"),
-  BIGINT("BIGINT", "-9223372036854775808", "9223372036854775807", "9223372036854775806", "0", "7"),
-  DECIMAL("DECIMAL(31,5)", "-" + "9".repeat(26) + ".99999", "0.00001", "0.00002", "0", "5.5"),
-  REAL("REAL", "-3.4E38", "0.1", "0.100001", "0", "3.4E38"),
-  DOUBLE("DOUBLE", "-1.7E308", "1.7E308", "0.1", "1E-300", "0"),
-  DATE("DATE", "'0001-01-01'", "'1582-10-04'", "'1582-10-15'", "'2020-02-29'", "'9999-12-31'"),
-  TIME("TIME", "'00:00:00'", "'02:15:00'", "'12:00:01'", "'23:59:59'"),
-  TIMESTAMP(
-      "TIMESTAMP",
-      "'0001-01-01 00:00:00'",
-      "'2020-04-05 01:45:00'",
-      "'2020-04-05 01:45:00.000001'",
-      "'9999-12-31 23:59:59.999999'"),
-  CHAR("CHAR(8)", "''", "'a'", "'A'", "'a b'", "'Z'", "'9'"),
-  VARCHAR(
-      "VARCHAR(20)",
-      "''",
-      "'a'",
-      "'a '",
-      "'B'",
-      "'O''Brien'",
-      "'?'",
-      "'$CONDITIONS'",
-      "'\u00e9'",
-      "'\ud83d\ude00'",
-      "'\ufffd'"),
-  BINARY("VARCHAR(8) FOR BIT DATA", "X''", "X'00'", "X'0000'", "X'7F'", "X'80'", "X'FFFF'");
+/** An orderable type, with literals at its extremes and where orderings disagree. */
+record KeySample(String type, List<String> literals) {
+  static final List<KeySample> DB2 =
+      List.of(
+          of("SMALLINT", "-32768", "32767", "0", "1", "-1"),
+          of(
+              "BIGINT",
+              "-9223372036854775808",
+              "9223372036854775807",
+              "9223372036854775806",
+              "0",
+              "7"),
+          of("DECIMAL(31,5)", "-" + "9".repeat(26) + ".99999", "0.00001", "0.00002", "0", "5.5"),
+          of("REAL", "-3.4E38", "0.1", "0.100001", "0", "3.4E38"),
+          of("DOUBLE PRECISION", "-1.7E308", "1.7E308", "0.1", "1E-300", "0"),
+          of(
+              "DATE",
+              "'0001-01-01'",
+              "'1582-10-04'",
+              "'1582-10-15'",
+              "'2020-02-29'",
+              "'9999-12-31'"),
+          of("TIME", "'00:00:00'", "'02:15:00'", "'12:00:01'", "'23:59:59'"),
+          of(
+              "TIMESTAMP",
+              "'0001-01-01 00:00:00'",
+              "'2020-04-05 01:45:00'",
+              "'2020-04-05 01:45:00.000001'",
+              "'9999-12-31 23:59:59.999999'"),
+          of("CHAR(8)", "''", "'a'", "'A'", "'a b'", "'Z'", "'9'"),
+          of(
+              "VARCHAR(20)",
+              "''",
+              "'a'",
+              "'a '",
+              "'B'",
+              "'O''Brien'",
+              "'?'",
+              "'$CONDITIONS'",
+              "'\u00e9'",
+              "'\ud83d\ude00'",
+              "'\ufffd'"),
+          of("VARCHAR(8) FOR BIT DATA", "X''", "X'00'", "X'0000'", "X'7F'", "X'80'", "X'FFFF'"));
 
-  final String type;
-  private final String[] literals;
-
-  KeySample(String type, String... literals) {
-    this.type = type;
-    this.literals = literals;
+  static KeySample of(String type, String... literals) {
+    return new KeySample(type, List.of(literals));
   }
 
   String draw(Random random) {
-    int choice = random.nextInt(literals.length + 1);
-    return choice == literals.length ? "NULL" : literals[choice];
+    int choice = random.nextInt(literals.size() + 1);
+    return choice == literals.size() ? "NULL" : literals.get(choice);
   }
 }

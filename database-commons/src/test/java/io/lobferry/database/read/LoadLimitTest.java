@@ -103,7 +103,8 @@ public class LoadLimitTest {
   private static FakeClock run(ReadPlan plan, Assignment task) {
     FakeClock clock = new FakeClock();
     Throttle throttle = new Throttle(plan.settings(), task, clock, () -> {});
-    try (RecordCursor cursor = plan.open(task, DRIVERS, throttle, plan.settings().readOptions())) {
+    try (RecordCursor cursor =
+        plan.open(task, DRIVERS, throttle, plan.settings().readOptions(), 0)) {
       assertTrue(Stream.generate(cursor::next).takeWhile(Objects::nonNull).count() > 0);
     }
     return clock;

@@ -2,10 +2,13 @@ package io.lobferry.database.read;
 
 import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.cdap.cdap.api.data.schema.Schema;
+import io.lobferry.database.connect.Diagnosis;
 import io.lobferry.database.connect.Endpoint;
 import io.lobferry.database.connect.ServerProperties;
 import io.lobferry.database.db2.Db2Dialect;
 import io.lobferry.database.db2.Db2Endpoint;
+import io.lobferry.database.oracle.OracleDialect;
+import io.lobferry.database.oracle.OracleEndpoint;
 import io.lobferry.database.split.Assignment;
 import io.lobferry.testkit.TestDatabase;
 import java.io.IOException;
@@ -14,7 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A Db2 source set up from its properties, as the plugin sets it up. */
+/** A source set up from its properties, as the plugin sets it up. */
 public final class Source {
   private static final ClassLoader DRIVERS = Source.class.getClassLoader();
 
@@ -49,12 +52,31 @@ public final class Source {
   }
 
   public Endpoint endpoint() {
-    return Db2Endpoint.of(new ServerProperties(properties), database.driver().getClass());
+    ServerProperties server = new ServerProperties(properties);
+    SourceDialect dialect = dialect();
+    if (dialect instanceof PostgresSplitTest.Dialect) {
+      return new Endpoint(
+          database.url(),
+          database.driver().getClass().getName(),
+          database.url(),
+          server.driverSettings(Map.of(), Map.of()),
+          error -> Diagnosis.Advice.NONE);
+    }
+    return dialect instanceof OracleDialect
+        ? OracleEndpoint.of(server, database.driver().getClass())
+        : Db2Endpoint.of(server, database.driver().getClass());
+  }
+
+  private SourceDialect dialect() {
+    if (database.scheme().equals("postgresql")) {
+      return new PostgresSplitTest.Dialect();
+    }
+    return database.scheme().startsWith("oracle") ? new OracleDialect() : new Db2Dialect();
   }
 
   public ReadPlan plan() {
     SourceSettings settings = new SourceSettings(properties);
-    SourceDatabase source = new SourceDatabase(endpoint(), new Db2Dialect(), settings.isolation());
+    SourceDatabase source = new SourceDatabase(endpoint(), dialect(), settings.isolation());
     return ReadPlan.check(source, settings, settings.schema().orElse(null), DRIVERS);
   }
 
@@ -90,7 +112,11 @@ public final class Source {
     return splits().stream().map(List::size).toList();
   }
 
+  /** The first field of every record. */
   List<Integer> sortedIds() throws IOException {
-    return records().stream().map(record -> record.<Integer>get("ID")).sorted().toList();
+    return records().stream()
+        .map(record -> record.<Integer>get(record.getSchema().getFields().get(0).getName()))
+        .sorted()
+        .toList();
   }
 }

@@ -13,28 +13,18 @@ import static io.lobferry.database.read.Schemas.TIME;
 import static io.lobferry.database.read.Schemas.TIMESTAMP;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertNotNull;
-import static org.junit.Assert.assertNull;
-import static org.junit.Assert.assertTrue;
 
 import io.cdap.cdap.api.data.schema.Schema;
-import io.lobferry.testkit.TestDatabase;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.Test;
 
 /** What the Db2 source does on any server: the types that all have, and splits. */
-public abstract class SourceContract {
+public abstract class SourceContract extends SplitContract {
   private static final String NINES = "9".repeat(31);
 
-  /** An empty database, or schema, shared by the tests. */
-  protected abstract TestDatabase database();
-
-  final ColumnCase column(String type, String... literals) throws SQLException {
-    return new ColumnCase(database(), type, literals);
+  @Override
+  List<KeySample> keySamples() {
+    return KeySample.DB2;
   }
 
   @Test
@@ -101,105 +91,6 @@ public abstract class SourceContract {
   }
 
   @Test
-  public void b1NullKeysAreReadOnce() throws Exception {
-    database()
-        .execute(
-            "CREATE TABLE B1 (ID INT, K INT, N INT)",
-            "INSERT INTO B1 (ID, K) VALUES (1, 1), (2, NULL), (3, 9)");
-    for (String key : List.of("K", "N")) {
-      Source source =
-          Source.query(database(), "SELECT * FROM B1 WHERE $CONDITIONS")
-              .with("splitBy", key)
-              .with("numSplits", 2);
-      assertEquals(List.of(1, 2, 3), source.sortedIds());
-      source.with("boundingQuery", "SELECT MIN(" + key + "), MAX(" + key + ") FROM B1");
-      assertEquals(List.of(1, 2, 3), source.sortedIds());
-    }
-  }
-
-  @Test
-  public void b3CompositeKeysWithNullPartsAreReadOnce() throws Exception {
-    database()
-        .execute(
-            "CREATE TABLE B3 (ID INT, A INT, B INT)",
-            "INSERT INTO B3 VALUES (1,1,1), (2,1,NULL), (3,2,NULL), (4,NULL,1), (5,3,3)");
-    Source source = Source.table(database(), "B3").with("splitBy", "a, b").with("numSplits", 3);
-    assertEquals(2, source.splits().size());
-    assertEquals(List.of(1, 2, 3, 4, 5), source.sortedIds());
-  }
-
-  @Test
-  public void everyRowIsInExactlyOneSplitWhateverTheKey() throws Exception {
-    Random random = new Random(20270104);
-    int tables = 0;
-    int divided = 0;
-    for (KeySample first : KeySample.values()) {
-      for (int round = 0; round < 4; round++) {
-        KeySample second = KeySample.values()[random.nextInt(KeySample.values().length)];
-        String table = "KEYS_" + ++tables;
-        int rows = round == 0 ? random.nextInt(3) : 10 + random.nextInt(40);
-        fill(table, first, second, rows, random);
-        Source source = Source.table(database(), table).with("numSplits", 2 + random.nextInt(9));
-        source.with("splitBy", round == 2 ? "A, B" : "A");
-        if (round == 3) {
-          source.with("boundingQuery", "SELECT MIN(A), MAX(A) FROM " + table);
-        }
-        source.with("columns", "ID");
-        String label = table + ": " + first + ", " + second;
-        assertEquals(label, IntStream.range(0, rows).boxed().toList(), source.sortedIds());
-        divided += source.splits().stream().filter(split -> !split.isEmpty()).count() > 1 ? 1 : 0;
-      }
-    }
-    assertTrue(
-        "only " + divided + " tables were split", divided >= 3 * KeySample.values().length - 3);
-  }
-
-  @Test
-  public void skewedKeysGiveEqualSplits() throws Exception {
-    List<String> rows = new ArrayList<>();
-    for (int id = 0; id < 400; id++) {
-      rows.add("(" + (id < 360 ? id : id * 1000) + ")");
-    }
-    database()
-        .execute(
-            "CREATE TABLE SKEW (ID INT NOT NULL PRIMARY KEY)",
-            "INSERT INTO SKEW VALUES " + String.join(", ", rows));
-    List<Integer> sizes =
-        Source.table(database(), "skew").with("numSplits", 8).splits().stream()
-            .map(List::size)
-            .toList();
-    assertEquals(List.of(50, 50, 50, 50, 50, 50, 50, 50), sizes);
-  }
-
-  @Test
-  public void boundsThatMissRowsLoseNone() throws Exception {
-    database()
-        .execute("CREATE TABLE STALE (ID INT)", "INSERT INTO STALE VALUES (-5), (1), (6), (99)");
-    Source source =
-        Source.table(database(), "STALE")
-            .with("splitBy", "ID")
-            .with("numSplits", 2)
-            .with("boundingQuery", "SELECT 10, 0 FROM SYSIBM.SYSDUMMY1;");
-    assertEquals(List.of(2, 2), source.splits().stream().map(List::size).toList());
-  }
-
-  @Test
-  public void b24ReadingPastTheEndIsHarmless() throws Exception {
-    database().execute("CREATE TABLE B24 (ID INT)");
-    Source source = Source.table(database(), "B24");
-    try (RecordCursor empty = source.open()) {
-      assertNull(empty.next());
-      assertNull(empty.next());
-    }
-    database().execute("INSERT INTO B24 VALUES (1)");
-    try (RecordCursor one = source.open()) {
-      assertNotNull(one.next().getSchema().getField("ID"));
-      assertNull(one.next());
-      assertNull(one.next());
-    }
-  }
-
-  @Test
   public void b33PaddedSchemasAndOddNamesAreFound() throws Exception {
     database()
         .execute(
@@ -214,17 +105,5 @@ public abstract class SourceContract {
           plan.schema().getFields().stream().map(Schema.Field::getName).toList());
     }
     assertEquals("dba1.PAY.2019", Source.table(database(), "dba1.\"PAY.2019\"").plan().name());
-  }
-
-  private void fill(String table, KeySample first, KeySample second, int rows, Random random)
-      throws SQLException {
-    List<String> statements = new ArrayList<>();
-    statements.add(
-        "CREATE TABLE " + table + " (ID INT, A " + first.type + ", B " + second.type + ")");
-    for (int id = 0; id < rows; id++) {
-      String values = id + ", " + first.draw(random) + ", " + second.draw(random);
-      statements.add("INSERT INTO " + table + " VALUES (" + values + ")");
-    }
-    database().execute(statements.toArray(String[]::new));
   }
 }

@@ -1,6 +1,7 @@
 package io.lobferry.testkit;
 
 import io.lobferry.testkit.db2.Db2StandInDriver;
+import io.lobferry.testkit.oracle.OracleStandInDriver;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,6 +54,13 @@ public final class H2Server implements AutoCloseable {
     keepers.add(
         new org.h2.Driver().connect("jdbc:h2:" + directory.resolve(name) + options, settings));
     return new TestDatabase(new Db2StandInDriver(), "db2", HOST, port(), name, USER, password);
+  }
+
+  /** An empty database behind the Oracle stand-in. */
+  public TestDatabase createOracleDatabase(String name) throws SQLException {
+    String password = createDatabase(name).password();
+    return new TestDatabase(
+        new OracleStandInDriver(), "oracle:thin:@tcp", HOST, port(), name, USER, password);
   }
 
   @Override

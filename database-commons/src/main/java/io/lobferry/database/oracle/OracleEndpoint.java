@@ -1,0 +1,61 @@
+package io.lobferry.database.oracle;
+
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.connect.ServerProperties;
+import java.sql.Driver;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Builds the address and driver settings of an Oracle database from a connection's properties. */
+public final class OracleEndpoint {
+  public static final String CONNECTION_TYPE = "connectionType";
+
+  private static final int DEFAULT_PORT = 1521;
+  private static final int DEFAULT_TLS_PORT = 2484;
+
+  /** What the property {@code database} holds. */
+  public enum ConnectionType {
+    SERVICE,
+    SID
+  }
+
+  private OracleEndpoint() {}
+
+  public static ConnectionType connectionType(ServerProperties server) {
+    return server.get(CONNECTION_TYPE).choice(ConnectionType.SERVICE);
+  }
+
+  public static Endpoint of(ServerProperties server, Class<? extends Driver> driver) {
+    Map<String, String> defaults = new LinkedHashMap<>();
+    defaults.put("v$session.program", "lobferry");
+    defaults.put("oracle.net.CONNECT_TIMEOUT", "15000");
+    // A LOB of up to this size comes with its row, and costs no round trip of its own.
+    defaults.put("oracle.jdbc.defaultLobPrefetchSize", "32768");
+    // Otherwise a split's bound is sent as a NUMBER, whose range is smaller.
+    defaults.put("SetFloatAndDoubleUseBinary", "true");
+    // Otherwise a server that does not know the JVM's zone refuses the login.
+    defaults.put("oracle.jdbc.timezoneAsRegion", "false");
+    if (server.tls()) {
+      defaults.put("oracle.net.ssl_server_dn_match", "true");
+    }
+    String host = server.address().host();
+    int port = server.address().portOr(server.tls() ? DEFAULT_TLS_PORT : DEFAULT_PORT);
+    String url =
+        String.format(
+            Locale.ROOT,
+            "jdbc:oracle:thin:@(DESCRIPTION=(ADDRESS=(PROTOCOL=%s)(HOST=%s)(PORT=%d))(CONNECT_DATA=(%s=%s)))",
+            server.tls() ? "tcps" : "tcp",
+            host,
+            port,
+            connectionType(server) == ConnectionType.SID ? "SID" : "SERVICE_NAME",
+            server.database());
+    return new Endpoint(
+        "Oracle database " + server.database() + " at " + host + ":" + port,
+        driver.getName(),
+        url,
+        server.driverSettings(defaults, Collections.emptyMap()),
+        new OracleDiagnosis());
+  }
+}
