@@ -113,7 +113,12 @@ public class MistakesIT extends OnEachEngine {
     assertTrue(runLog.contains(run.id()) && serverLog.contains(run.id()));
     // Gson writes a key's padding as an escape, so look for the part before it.
     String accountKey = SANDBOX.azurite().accountKey().replace("=", "");
-    for (String secret : List.of("5ecret-marker", accountKey, SANDBOX.target().password())) {
+    for (String secret :
+        List.of(
+            "5ecret-marker",
+            accountKey,
+            SANDBOX.source().password(),
+            SANDBOX.target().password())) {
       assertFalse("in the run's log: " + secret, runLog.contains(secret));
       assertFalse("in the server's log: " + secret, serverLog.contains(secret));
     }
