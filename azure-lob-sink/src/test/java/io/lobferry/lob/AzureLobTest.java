@@ -371,12 +371,16 @@ public class AzureLobTest {
   }
 
   @Test
-  public void aSasInTheLocationSignsAndStaysOutOfPaths() throws Exception {
+  public void aSasSignsHoweverItIsPastedAndStaysOutOfPaths() throws Exception {
     String location = SINK.storage.get("location");
     String sas =
         SINK.container.generateSas(
             new BlobServiceSasSignatureValues(
                 OffsetDateTime.now().plusHours(1), BlobContainerSasPermission.parse("rcw")));
+    for (String pasted : List.of(sas, "?" + sas, " " + location + "?" + sas + "\n")) {
+      SINK.storage = Map.of("location", location, "sasToken", pasted);
+      SINK.config().storage().test();
+    }
     SINK.storage = Map.of("location", location + "?" + sas);
     SINK.config().storage().test();
     SINK.task("1", row(1, "a"));

@@ -42,8 +42,13 @@ record PackagedPlugin(
     }
   }
 
+  /** Where {@link #in} has unpacked the bundle's lib folder. */
+  static Path librariesOf(Bundle bundle) {
+    return Checkout.root().resolve("pipeline-tests/target/lib").resolve(bundle.name());
+  }
+
   static List<PackagedPlugin> in(Bundle bundle) throws IOException, ClassNotFoundException {
-    Path unpacked = Checkout.root().resolve("pipeline-tests/target/lib").resolve(bundle.name());
+    Path unpacked = librariesOf(bundle);
     FileUtils.deleteDirectory(unpacked.toFile());
     Files.createDirectories(unpacked);
     List<URL> classPath = new ArrayList<>(List.of(bundle.jar().toUri().toURL()));

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -33,6 +34,11 @@ public class WidgetIT {
                   + " json-editor plugin-list connection-select connection-browser get-schema"
                   + " hidden schema")
               .split(" "));
+
+  /** Only Studio reads the first two. The third follows from the secret that is filled in. */
+  private static final Set<String> WITHOUT_FIXED_DEFAULT =
+      Set.of("useConnection", "useMetadataConnection", "storageAuthentication");
+
   private static final Pattern PROPERTY_ROW = Pattern.compile("(?m)^\\| *`(\\w+)` *\\|");
   private static final Pattern PROPERTY_TABLE =
       Pattern.compile("(?m)^\\| *Property *\\|.*\\n(?:\\|.*\\n?)+");
@@ -78,6 +84,18 @@ public class WidgetIT {
       JsonObject attributes = widget.getAsJsonObject("widget-attributes");
       String initial = String.valueOf(attributes == null ? null : attributes.get("default"));
       assertFalse("Studio ignores the default of " + widget, initial.matches("0|false"));
+    }
+  }
+
+  @Test
+  public void defaultsAgreeWithTheCode() throws IOException {
+    Map<String, Set<String>> inCode = CodeDefaults.of(plugin.bundle());
+    for (JsonObject widget : allWidgets()) {
+      String name = Json.text(widget, "name");
+      String shown = Json.text(widget, "widget-attributes", "default");
+      if (!shown.isEmpty() && !WITHOUT_FIXED_DEFAULT.contains(name)) {
+        assertEquals(name, Set.of(CodeDefaults.plain(shown)), inCode.get(name));
+      }
     }
   }
 

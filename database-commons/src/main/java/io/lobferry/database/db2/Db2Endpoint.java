@@ -4,7 +4,6 @@ import static io.lobferry.database.connect.ServerProperties.DATABASE;
 import static io.lobferry.database.connect.ServerProperties.PORT;
 
 import io.lobferry.database.config.PropertyException;
-import io.lobferry.database.config.Setting;
 import io.lobferry.database.connect.Endpoint;
 import io.lobferry.database.connect.ServerProperties;
 import java.sql.Driver;
@@ -56,11 +55,11 @@ public final class Db2Endpoint {
 
   /** By name, or by the number that IBM's manuals use. */
   public static SecurityMechanism securityMechanism(ServerProperties server) {
-    Setting setting = server.get(SECURITY_MECHANISM);
+    String typed = server.get(SECURITY_MECHANISM).orElse("");
     return Arrays.stream(SecurityMechanism.values())
-        .filter(mechanism -> setting.orElse("").equals(String.valueOf(mechanism.number)))
+        .filter(mechanism -> typed.equals(String.valueOf(mechanism.number)))
         .findAny()
-        .orElseGet(() -> setting.choice(SecurityMechanism.DEFAULT));
+        .orElseGet(() -> server.get(SECURITY_MECHANISM).choice(SecurityMechanism.DEFAULT));
   }
 
   private static Endpoint throughJcc(ServerProperties server, String driver) {
