@@ -7,6 +7,8 @@ import io.cdap.cdap.api.annotation.Plugin;
 import io.cdap.cdap.etl.api.connector.Connector;
 import io.lobferry.database.cdap.DatabaseConnector;
 import io.lobferry.database.db2.Db2Dialect;
+import java.util.Collections;
+import java.util.List;
 
 /** A saved Db2 connection. */
 @Plugin(type = Connector.PLUGIN_TYPE)
@@ -26,5 +28,10 @@ public final class Db2Connector extends DatabaseConnector {
   @Override
   protected Db2ConnectionConfig config() {
     return config;
+  }
+
+  @Override
+  protected List<String> sinkPlugins() {
+    return Collections.singletonList(NAME);
   }
 }

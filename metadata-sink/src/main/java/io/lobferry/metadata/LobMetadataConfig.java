@@ -3,38 +3,29 @@ package io.lobferry.metadata;
 import io.cdap.cdap.api.annotation.Description;
 import io.cdap.cdap.api.annotation.Macro;
 import io.cdap.cdap.api.annotation.Name;
-import io.cdap.cdap.api.plugin.PluginConfig;
-import io.lobferry.database.cdap.Lineage;
+import io.cdap.cdap.api.plugin.PluginConfigurer;
+import io.cdap.cdap.etl.api.StageContext;
+import io.lobferry.database.cdap.TableSinkConfig;
 import io.lobferry.database.cdap.TargetConnectionConfig;
+import io.lobferry.database.cdap.Validation;
 import io.lobferry.database.config.Setting;
-import io.lobferry.database.sql.Identifier;
-import io.lobferry.database.write.Destination;
+import io.lobferry.database.hadoop.TablePlan;
 import io.lobferry.database.write.Target;
 import io.lobferry.database.write.record.FieldMapping;
+import io.lobferry.metadata.write.UploadedFields;
+import java.util.Optional;
 import javax.annotation.Nullable;
 
 /** The properties of {@link LobMetadataSink}. */
-public final class LobMetadataConfig extends PluginConfig {
+public final class LobMetadataConfig extends TableSinkConfig {
   private static final long serialVersionUID = 1L;
 
-  static final String REFERENCE_NAME = "referenceName";
-  static final String CONNECTION = "connection";
-  static final String TABLE_NAME = "tableName";
-  static final String KEY_FIELDS = "keyFields";
-  static final String COLUMN_MAPPING = "columnMapping";
-  static final String CREATE_TABLE = "createTable";
-
-  @Name(REFERENCE_NAME)
-  @Description("The name of this table in lineage and metadata.")
-  @Macro
-  @Nullable
-  private String referenceName;
+  private static final String KEY_FIELDS = "keyFields";
 
   @Name("useConnection")
   @Description("Whether to use a saved connection in place of the properties below.")
   @Nullable
-  @SuppressWarnings("UnusedVariable") // Only Studio reads it.
-  private String useConnection;
+  String useConnection;
 
   @Name(CONNECTION)
   @Description("The saved TargetDatabase connection to use.")
@@ -42,69 +33,32 @@ public final class LobMetadataConfig extends PluginConfig {
   @Nullable
   private TargetConnectionConfig connection;
 
-  @Name(TABLE_NAME)
-  @Description("The table to write to, as TABLE or SCHEMA.TABLE.")
-  @Macro
-  @Nullable
-  private String tableName;
-
   @Name(KEY_FIELDS)
   @Description(
-      "The input fields that identify a row, with commas between them. A row whose key is in the"
-          + " table is updated; any other is inserted.")
+      "The input fields that identify a row, with commas between them. A row whose key is "
+          + "in the table is updated; any other is inserted.")
   @Macro
   @Nullable
   private String keyFields;
 
-  @Name(COLUMN_MAPPING)
-  @Description(
-      "Pairs of field=column, for fields whose column has another name. An empty column leaves"
-          + " the field out. Other fields go to the column of their own name.")
-  @Macro
-  @Nullable
-  private String columnMapping;
-
-  @Name(CREATE_TABLE)
-  @Description(
-      "Whether to create the table if it is missing, with a primary key on the key fields."
-          + " False by default.")
-  @Macro
-  @Nullable
-  private String createTable;
-
-  String referenceName() {
-    return Lineage.referenceName(Setting.of(REFERENCE_NAME, referenceName));
+  @Override
+  protected Optional<Target> register(PluginConfigurer configurer, Validation validation) {
+    return given(connection).register(configurer);
   }
 
-  TargetConnectionConfig connection() {
-    if (connection == null) {
-      throw Setting.of(CONNECTION, null)
-          .invalid("No database is given.", "Choose a connection, or fill in its properties.");
-    }
-    return connection;
+  @Override
+  protected Target load(StageContext context, Validation validation) {
+    return given(connection).load(context);
   }
 
-  Setting table() {
-    Setting table = Setting.of(TABLE_NAME, tableName);
-    table.required("Enter TABLE or SCHEMA.TABLE.");
-    Identifier.path(table);
-    return table;
+  @Override
+  protected TablePlan.Fields fields() {
+    FieldMapping mapping = new FieldMapping(Setting.of(KEY_FIELDS, keyFields), columnMapping());
+    return input -> UploadedFields.of(input, mapping);
   }
 
-  boolean createsTable() {
-    return Setting.of(CREATE_TABLE, createTable).flag(false);
-  }
-
-  FieldMapping mapping() {
-    return new FieldMapping(
-        Setting.of(KEY_FIELDS, keyFields), Setting.of(COLUMN_MAPPING, columnMapping));
-  }
-
-  Destination destination(Target target) {
-    Destination destination =
-        createsTable() ? Destination.orNew(target, table()) : Destination.existing(target, table());
-    return destination.blaming(
-        COLUMN_MAPPING,
-        "Map a field with field=column, leave it out with field=, or change the table.");
+  @Override
+  protected String[] ownProperties() {
+    return new String[] {KEY_FIELDS};
   }
 }

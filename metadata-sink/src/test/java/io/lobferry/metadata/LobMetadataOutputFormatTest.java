@@ -9,11 +9,12 @@ import io.cdap.cdap.api.data.schema.Schema;
 import io.lobferry.database.LobferryException;
 import io.lobferry.database.config.Setting;
 import io.lobferry.database.hadoop.JobPlan;
+import io.lobferry.database.hadoop.TablePlan;
 import io.lobferry.database.write.Destination;
 import io.lobferry.database.write.Target;
 import io.lobferry.database.write.jdbc.JdbcDialect;
 import io.lobferry.database.write.record.FieldMapping;
-import io.lobferry.metadata.write.MetadataPlan;
+import io.lobferry.metadata.write.UploadedFields;
 import io.lobferry.testkit.H2Server;
 import io.lobferry.testkit.TestDatabase;
 import java.sql.SQLException;
@@ -152,10 +153,12 @@ public class LobMetadataOutputFormatTest {
             database.driver().getClass(),
             database.url(),
             Map.of("user", database.user(), "password", database.password()));
-    MetadataPlan plan =
-        new MetadataPlan(
+    FieldMapping mapping =
+        new FieldMapping(Setting.of("keyFields", "pk_db2"), Setting.of("pairs", pairs));
+    TablePlan plan =
+        new TablePlan(
             Destination.orNew(target, Setting.of("tableName", table)),
-            new FieldMapping(Setting.of("keyFields", "pk_db2"), Setting.of("pairs", pairs)));
+            input -> UploadedFields.of(input, mapping));
     Configuration configuration = new Configuration(false);
     new JobPlan(LobMetadataOutputFormat.class, plan)
         .getOutputFormatConfiguration()

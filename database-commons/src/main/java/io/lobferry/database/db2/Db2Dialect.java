@@ -84,7 +84,7 @@ public final class Db2Dialect implements SourceDialect {
 
   private static @Nullable ColumnType byCode(
       SourceColumn column, DatetimeTypes datetimes, LobTypes lobs) {
-    switch (column.jdbcType == Types.DISTINCT ? sourceCode(column) : column.jdbcType) {
+    switch (builtInCode(column)) {
       case Types.BOOLEAN:
         return NumberTypes.bool();
       case Types.TINYINT:
@@ -137,10 +137,15 @@ public final class Db2Dialect implements SourceDialect {
    * Every getter of jcc, getString too, loses hour 24, and may shift a time that the JVM's zone or
    * calendar lacks. CHAR keeps the stored value. It does not take a distinct type without a cast.
    */
-  private static UnaryOperator<String> asText(SourceColumn column, String builtIn, String format) {
+  public static UnaryOperator<String> asText(SourceColumn column, String builtIn, String format) {
     boolean distinct = column.jdbcType == Types.DISTINCT || column.typeName.contains(".");
     return name ->
         "CHAR(" + (distinct ? "CAST(" + name + " AS " + builtIn + ")" : name) + format + ")";
+  }
+
+  /** A column's JDBC type, or that of the type which its distinct type is built on. */
+  public static int builtInCode(SourceColumn column) {
+    return column.jdbcType == Types.DISTINCT ? sourceCode(column) : column.jdbcType;
   }
 
   /** A distinct type is read as the type that it is built on, which its Java class gives away. */

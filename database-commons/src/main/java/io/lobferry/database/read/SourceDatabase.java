@@ -24,7 +24,7 @@ public final class SourceDatabase implements Serializable {
     /** Leaves the level to the driver. */
     TRANSACTION_NONE(Connection.TRANSACTION_NONE);
 
-    private final int level;
+    public final int level;
 
     Isolation(int level) {
       this.level = level;

@@ -1,13 +1,15 @@
 package io.lobferry.database.write;
 
 /** A column of a target table, as its catalog describes it. */
-public final class Column {
+public class Column {
   /** What the database does with a column that an insert leaves out. */
   public enum Filling {
     /** Refuses the row. */
     NONE,
     /** Stores a default, or NULL. */
     DEFAULT,
+    /** Counts a value up, but takes one in an insert. No update can change it. */
+    IDENTITY,
     /** Makes the value itself: an identity or a computed column, which we never write. */
     GENERATED;
 
@@ -47,11 +49,11 @@ public final class Column {
     return type;
   }
 
-  boolean isNullable() {
+  public boolean isNullable() {
     return nullable;
   }
 
-  Filling filling() {
+  public Filling filling() {
     return filling;
   }
 

@@ -1,12 +1,15 @@
 package io.lobferry.database.write;
 
+import io.lobferry.database.config.PropertyException;
 import io.lobferry.database.config.Setting;
+import io.lobferry.database.sql.Catalog;
 import io.lobferry.database.sql.TableName;
 import io.lobferry.database.write.Column.Filling;
 import io.lobferry.database.write.Layout.Binding;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,11 +26,13 @@ final class ColumnMatcher {
   private static final Logger LOG = LoggerFactory.getLogger(ColumnMatcher.class);
 
   private final TableName table;
+  private final Operation operation;
   private final Map<String, Column> columns = new LinkedHashMap<>();
   private final Map<String, InputField> filledBy = new HashMap<>();
   private final List<String> problems = new ArrayList<>();
 
-  private ColumnMatcher(TableName table, List<Column> existing) {
+  private ColumnMatcher(TableName table, List<Column> existing, Operation operation) {
+    this.operation = operation;
     this.table = table;
     existing.forEach(column -> columns.put(column.name(), column));
   }
@@ -38,17 +43,22 @@ final class ColumnMatcher {
       Dialect dialect,
       TableName table,
       List<InputField> fields,
+      WriteMode mode,
       Setting blamed,
       String remedy)
       throws SQLException {
-    ColumnMatcher matcher = new ColumnMatcher(table, dialect.columns(connection, table));
+    ColumnMatcher matcher =
+        new ColumnMatcher(table, dialect.columns(connection, table), mode.operation);
     List<Binding> keys = new ArrayList<>();
     List<Binding> others = new ArrayList<>();
+    boolean namesKey = fields.stream().anyMatch(InputField::isKey);
     for (int i = 0; i < fields.size(); i++) {
       InputField field = fields.get(i);
-      matcher.bind(field, i).ifPresent((field.isKey() ? keys : others)::add);
+      matcher.bind(field, i, namesKey).ifPresent((field.isKey() ? keys : others)::add);
     }
-    matcher.findUnfilled();
+    if (mode.operation != Operation.UPDATE) {
+      matcher.findUnfilled();
+    }
     if (!matcher.problems.isEmpty()) {
       String listed =
           matcher.columns.values().stream().map(Column::name).collect(Collectors.joining(", "));
@@ -61,11 +71,46 @@ final class ColumnMatcher {
               + String.join(" ", matcher.problems),
           remedy);
     }
+    if (mode.operation == Operation.INSERT || keys.isEmpty()) {
+      others.addAll(0, keys);
+      keys = takeKey(others, new Catalog(connection).primaryKey(table));
+    }
+    if (mode.operation != Operation.INSERT && keys.isEmpty()) {
+      throw new PropertyException(
+          mode.keyProperty,
+          "No key is given, and " + table + " has no primary key that the input fills.",
+          "List the fields that identify a row.");
+    }
+    if (mode.operation == Operation.UPDATE && others.isEmpty()) {
+      throw new PropertyException(
+          mode.keyProperty,
+          "Every field is part of the key, so nothing is left to update.",
+          "List only the fields that identify a row.");
+    }
+    for (Binding other : others) {
+      if (mode.operation != Operation.INSERT && other.column().filling() == Filling.IDENTITY) {
+        throw blamed.invalid(
+            "Column " + other.column().name() + " is an identity, which no update can change.",
+            remedy);
+      }
+    }
     List<String> key = keys.stream().map(k -> k.column().name()).collect(Collectors.toList());
-    return new Layout(table, keys, others, dialect.keyIndex(connection, table, key));
+    KeyIndex index = key.isEmpty() ? KeyIndex.NONE : dialect.keyIndex(connection, table, key);
+    return new Layout(table, keys, others, index, mode);
   }
 
-  private Optional<Binding> bind(InputField field, int position) {
+  /** Moves a key's columns out of the list, if it has them all. */
+  private static List<Binding> takeKey(List<Binding> bindings, List<String> key) {
+    List<Binding> taken = new ArrayList<>(bindings);
+    taken.removeIf(binding -> !key.contains(binding.column().name()));
+    if (taken.size() < key.size()) {
+      return Collections.emptyList();
+    }
+    bindings.removeAll(taken);
+    return taken;
+  }
+
+  private Optional<Binding> bind(InputField field, int position, boolean namesKey) {
     List<String> names = field.column().matches(columns.keySet());
     if (names.isEmpty() && field.isOptional() && !field.isKey()) {
       LOG.info("Table {} has no column for the field {}, which is left out.", table, field.name());
@@ -82,7 +127,9 @@ final class ColumnMatcher {
     if (earlier != null) {
       return problem(field, "and field '" + earlier.name() + "' both go to " + column.name());
     }
-    if (column.filling() == Filling.GENERATED) {
+    boolean updated = namesKey && !field.isKey() && operation != Operation.INSERT;
+    if (column.filling() == Filling.GENERATED
+        || (column.filling() == Filling.IDENTITY && updated)) {
       return problem(field, "goes to " + column.name() + ", which the database generates");
     }
     Optional<UnaryOperator<Object>> converter = Conversions.between(field.type(), column.type());

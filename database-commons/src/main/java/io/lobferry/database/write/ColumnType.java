@@ -7,10 +7,14 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
+import java.util.Collections;
 import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The values that a column stores unchanged. Each dialect describes its types with these. */
 public final class ColumnType {
@@ -40,6 +44,8 @@ public final class ColumnType {
     TIMESTAMP,
     /** {@code LocalDateTime}, in UTC. */
     ZONED_TIMESTAMP,
+    /** A class of its dialect's choosing. */
+    VENDOR,
     /** A type that takes no field. */
     OTHER
   }
@@ -60,6 +66,7 @@ public final class ColumnType {
   private final int scale;
   private final boolean padded;
   private final UnaryOperator<Object> check;
+  private Map<ValueType, UnaryOperator<Object>> ownConversions = Collections.emptyMap();
 
   private ColumnType(Kind kind, int size, int scale, boolean padded, UnaryOperator<Object> check) {
     this.kind = kind;
@@ -72,6 +79,13 @@ public final class ColumnType {
   /** A type that stores every value of its kind. */
   public static ColumnType any(Kind kind) {
     return new ColumnType(kind, UNLIMITED, 0, false, value -> value);
+  }
+
+  /** A type that brings its own conversion, and checks, for each type of field that it takes. */
+  public static ColumnType vendor(Map<ValueType, UnaryOperator<Object>> conversions) {
+    ColumnType type = any(Kind.VENDOR);
+    type.ownConversions = conversions;
+    return type;
   }
 
   public static ColumnType integer(long min, long max) {
@@ -170,8 +184,12 @@ public final class ColumnType {
   }
 
   /** Takes a value of this kind's class, and gives it as the column will hold it. */
-  Object store(Object value) {
+  public Object store(Object value) {
     return check.apply(value);
+  }
+
+  @Nullable UnaryOperator<Object> ownConversion(ValueType field) {
+    return ownConversions.get(field);
   }
 
   private ColumnType inYears(Predicate<Object> fits) {

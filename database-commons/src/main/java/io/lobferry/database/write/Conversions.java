@@ -2,24 +2,31 @@ package io.lobferry.database.write;
 
 import io.lobferry.database.write.ColumnType.Kind;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Which fields go into which columns. A pair is listed only if no value changes unnoticed. */
 final class Conversions {
   private static final UnaryOperator<Object> SAME = UnaryOperator.identity();
 
+  private static final Pattern ZEROS_AFTER_NANOS = Pattern.compile("(\\.\\d{9})0+(?!\\d)");
+
   private Conversions() {}
 
   /** Turns a field's values into the column's, and throws for one that would change. */
   static Optional<UnaryOperator<Object>> between(ValueType field, ColumnType column) {
-    return Optional.ofNullable(from(field).get(column.kind()))
+    return Optional.ofNullable(from(field).getOrDefault(column.kind(), column.ownConversion(field)))
         .map(convert -> value -> column.store(convert.apply(value)));
   }
 
@@ -48,6 +55,12 @@ final class Conversions {
       case STRING:
         to.put(Kind.TEXT, SAME);
         to.put(Kind.UUID, SAME);
+        // Sources send as text what has more digits than CDAP's own types.
+        to.put(Kind.TIME, iso(LocalTime::parse, "time"));
+        to.put(Kind.TIMESTAMP, iso(LocalDateTime::parse, "timestamp without a zone"));
+        to.put(
+            Kind.ZONED_TIMESTAMP,
+            iso(text -> inUtc(OffsetDateTime.parse(text).toInstant()), "timestamp with an offset"));
         break;
       case BYTES:
         to.put(Kind.BINARY, SAME);
@@ -68,6 +81,17 @@ final class Conversions {
         break;
     }
     return to;
+  }
+
+  private static UnaryOperator<Object> iso(Function<String, Object> parser, String kind) {
+    return value -> {
+      try {
+        return parser.apply(ZEROS_AFTER_NANOS.matcher((String) value).replaceFirst("$1"));
+      } catch (DateTimeException e) {
+        throw new UnfitValueException(
+            Literals.of(value) + " is not an ISO " + kind + " that the column holds");
+      }
+    };
   }
 
   private static Object toLong(Object value) {

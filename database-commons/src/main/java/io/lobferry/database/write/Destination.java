@@ -1,15 +1,20 @@
 package io.lobferry.database.write;
 
+import io.lobferry.database.config.PropertyException;
 import io.lobferry.database.config.Setting;
 import io.lobferry.database.connect.Session;
 import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.sql.Identifier;
 import io.lobferry.database.sql.TableName;
 import java.io.Serializable;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,6 +51,8 @@ public final class Destination implements Serializable {
   private final String tableProperty;
   private final String tableText;
   private final boolean create;
+  private WriteMode mode = WriteMode.DISTINCT_UPSERT;
+  private @Nullable RejectTable rejects;
   private String mismatchProperty;
   private String mismatchRemedy = "Change the table or the input, or name another table.";
 
@@ -69,9 +76,23 @@ public final class Destination implements Serializable {
 
   /** This destination, pointing at another property than the table's when fields do not fit. */
   public Destination blaming(String property, String remedy) {
-    Destination copy = new Destination(target, tableProperty, tableText, create);
+    Destination copy = copy();
     copy.mismatchProperty = property;
     copy.mismatchRemedy = remedy;
+    return copy;
+  }
+
+  /** This destination, with another mode than {@link WriteMode#DISTINCT_UPSERT}. */
+  public Destination in(WriteMode chosen) {
+    Destination copy = copy();
+    copy.mode = chosen;
+    return copy;
+  }
+
+  /** This destination, keeping a bad row in that table where it would fail. */
+  public Destination rejectingInto(RejectTable table) {
+    Destination copy = copy();
+    copy.rejects = table;
     return copy;
   }
 
@@ -89,15 +110,41 @@ public final class Destination implements Serializable {
               ? match(connection, table.get(), fields)
               : createStatement(connection, fields);
         });
+    if (rejects != null) {
+      rejects.check();
+    }
   }
 
   /** Creates the table if that is asked for and needed, and checks that the fields fit it. */
   public Layout prepare(List<InputField> fields) {
-    return inspect(connection -> layOut(connection, fields));
+    Layout layout = inspect(connection -> layOut(connection, fields));
+    if (rejects != null) {
+      rejects.prepare();
+    }
+    return layout;
+  }
+
+  /** Empties the table, if it exists, for good. It takes a {@link LoadDialect}. */
+  public void truncate() {
+    inspect(
+        connection -> {
+          Optional<TableName> table = find(connection);
+          if (table.isPresent()) {
+            String name = new Catalog(connection).quote(table.get());
+            // Db2 takes TRUNCATE only as the first statement of a transaction.
+            connection.rollback();
+            try (Statement statement = connection.createStatement()) {
+              statement.execute(((LoadDialect) target.dialect()).truncateStatement(name));
+            }
+            connection.commit();
+            LOG.info("Emptied {} in {}.", table.get(), target);
+          }
+          return table;
+        });
   }
 
   /**
-   * Starts a task's writing, after the same work as {@link #prepare}. At least one field is a key.
+   * Starts a task's writing, after the same work as {@link #prepare}.
    *
    * @param drivers where the task finds the user's JDBC driver
    */
@@ -109,7 +156,43 @@ public final class Destination implements Serializable {
     Target inTask = target.withDrivers(drivers);
     // The address worked when the run began, so by now an unreachable server is worth waiting for.
     Layout layout = retry.run(inTask::isTransient, () -> once(inTask, c -> layOut(c, fields)));
-    return new Upserter(inTask, layout, retry);
+    Rejects kept = rejects == null ? null : new Rejects(rejects, layout.table(), fields, drivers);
+    return new Upserter(inTask, layout, retry, kept);
+  }
+
+  /** How many rows have this text in that column. */
+  long count(Identifier column, String value, ClassLoader drivers) {
+    Target inTask = target.withDrivers(drivers);
+    Work<Long> count =
+        connection -> {
+          Catalog catalog = new Catalog(connection);
+          TableName table = catalog.require(table());
+          String name = column.resolve(catalog.columns(table), table(), "column of " + table);
+          String sql =
+              "SELECT COUNT(*) FROM " + catalog.quote(table) + " WHERE " + catalog.quote(name);
+          try (PreparedStatement query = connection.prepareStatement(sql + " = ?")) {
+            query.setString(1, value);
+            try (ResultSet row = query.executeQuery()) {
+              row.next();
+              return row.getLong(1);
+            }
+          }
+        };
+    return Retry.STANDARD.run(inTask::isTransient, () -> once(inTask, count));
+  }
+
+  @Override
+  public String toString() {
+    return tableText;
+  }
+
+  private Destination copy() {
+    Destination copy = new Destination(target, tableProperty, tableText, create);
+    copy.mode = mode;
+    copy.rejects = rejects;
+    copy.mismatchProperty = mismatchProperty;
+    copy.mismatchRemedy = mismatchRemedy;
+    return copy;
   }
 
   private <T> T inspect(Work<T> work) {
@@ -152,6 +235,10 @@ public final class Destination implements Serializable {
 
   private String createStatement(Connection connection, List<InputField> fields)
       throws SQLException {
+    if (mode.operation != Operation.INSERT && fields.stream().noneMatch(InputField::isKey)) {
+      throw new PropertyException(
+          mode.keyProperty, "A new table needs a key.", "List the fields that identify a row.");
+    }
     NewTypes types = target.dialect().newTypes(connection);
     return NewTable.statement(connection, types, table(), fields, blamed());
   }
@@ -159,7 +246,7 @@ public final class Destination implements Serializable {
   private Layout match(Connection connection, TableName table, List<InputField> fields)
       throws SQLException {
     return ColumnMatcher.match(
-        connection, target.dialect(), table, fields, blamed(), mismatchRemedy);
+        connection, target.dialect(), table, fields, mode, blamed(), mismatchRemedy);
   }
 
   private Setting table() {

@@ -35,6 +35,11 @@ public interface Dialect extends Diagnosis {
   /** Whether the server answered that it cannot do this now: a deadlock, a restart, overload. */
   boolean isBusy(DatabaseException error);
 
+  /** Whether the server refused a row for its values: bad data, or a constraint. */
+  default boolean blamesRow(DatabaseException error) {
+    return error.sqlState().matches("(22|23|44)...");
+  }
+
   /** Whether the server was not reached. That may pass too, but may mean a wrong address. */
   default boolean isUnreachable(DatabaseException error) {
     return error.sqlState().startsWith("08");

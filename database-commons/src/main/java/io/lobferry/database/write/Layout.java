@@ -34,8 +34,15 @@ public final class Layout {
   private final List<Column> columns;
   private final int keyCount;
   private final KeyIndex keyIndex;
+  private final WriteMode mode;
 
-  Layout(TableName table, List<Binding> keys, List<Binding> others, KeyIndex keyIndex) {
+  Layout(
+      TableName table,
+      List<Binding> keys,
+      List<Binding> others,
+      KeyIndex keyIndex,
+      WriteMode mode) {
+    this.mode = mode;
     this.table = table;
     this.bindings = new ArrayList<>(keys);
     this.bindings.addAll(others);
@@ -46,6 +53,19 @@ public final class Layout {
 
   public TableName table() {
     return table;
+  }
+
+  public Operation operation() {
+    return mode.operation;
+  }
+
+  WriteMode mode() {
+    return mode;
+  }
+
+  /** False only for an insert. */
+  public boolean hasKey() {
+    return keyCount > 0;
   }
 
   public List<Column> columns() {
@@ -100,6 +120,19 @@ public final class Layout {
     return describeKey(part -> row[part]);
   }
 
+  String nameOf(Object[] row) {
+    return (hasKey() ? "the key " : "the values ") + keyOf(row);
+  }
+
+  /** The failure for a converted row that cannot be inserted, since another has its key. */
+  public LobferryException taken(Object[] row, Column differing) {
+    return new BadRowException(
+        String.format(
+            "Table %s already has a row with the key %s and another value in column %s."
+                + " Choose upsert to replace it.",
+            table, keyOf(row), differing.name()));
+  }
+
   /** The failure for a converted row whose column does not hold what was written. */
   public LobferryException changed(Object[] row, Column column, @Nullable Object stored) {
     return unfit(keyOf(row), column, "the database turned it into " + Literals.of(stored));
@@ -107,7 +140,7 @@ public final class Layout {
 
   /** The failure for a converted row that is not there after it was written. */
   public LobferryException lost(Object[] row) {
-    return new LobferryException(
+    return new BadRowException(
         String.format(
             "Table %s has no row with the key %s after it was written, so the database changed"
                 + " or dropped it. Check the key columns' types and the table's triggers.",
@@ -115,16 +148,17 @@ public final class Layout {
   }
 
   private LobferryException unfit(String key, Column column, String reason) {
-    return new LobferryException(
+    return new BadRowException(
         String.format(
-            "Table %s, key %s: column %s cannot take the value unchanged: %s."
+            "Table %s, %s %s: column %s cannot take the value unchanged: %s."
                 + " Change the column, or change the value in an earlier stage.",
-            table, key, column, reason));
+            table, hasKey() ? "key" : "row", key, column, reason));
   }
 
   private String describeKey(IntFunction<@Nullable Object> parts) {
     StringJoiner key = new StringJoiner(", ", "(", ")");
-    for (int i = 0; i < keyCount; i++) {
+    // Without a key, its first values are the best name that a row has.
+    for (int i = 0; i < (hasKey() ? keyCount : Math.min(3, columns.size())); i++) {
       key.add(columns.get(i).name() + " = " + Literals.of(parts.apply(i)));
     }
     return key.toString();

@@ -70,9 +70,10 @@ final class NewTable {
         key.add(catalog.quote(column));
       }
     }
-    return String.format(
-        "CREATE TABLE %s (%s, %s (%s))",
-        catalog.quote(name), columns, types.primaryKey(keyBytes), key);
+    if (key.length() > 0) {
+      columns.add(types.primaryKey(keyBytes) + " (" + key + ")");
+    }
+    return "CREATE TABLE " + catalog.quote(name) + " (" + columns + ")";
   }
 
   /** Shares an index entry out evenly. What a short part does not need goes to the longer ones. */

@@ -8,7 +8,10 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats idempotent work, with a cap, since a transient code can hide a permanent fault. */
+/**
+ * Repeats work that is safe to repeat, with a cap, since a transient code can hide a permanent
+ * fault.
+ */
 final class Retry {
   /** Waits for about two minutes in all, which outlasts an Azure failover. */
   static final Retry STANDARD = new Retry(13, 100);
@@ -34,7 +37,7 @@ final class Retry {
         }
         if (attempt == attempts) {
           throw new LobferryException(
-              e.getMessage() + " Gave up after " + attempts + " attempts; a rerun is safe.", e);
+              e.getMessage() + " Gave up after " + attempts + " attempts.", e);
         }
         LOG.warn("Attempt {} of {} failed. {}", attempt, attempts, e.problem());
         pause(Math.min(firstPauseMillis << (attempt - 1), LONGEST_PAUSE_MILLIS), e);

@@ -8,14 +8,16 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes a list of values. Tags and lengths keep ("ab", "c") apart from ("a", "bc"). */
-final class RowDigest {
-  private final MessageDigest sha256;
+public final class RowDigest {
+  private final MessageDigest sha256 = sha256();
   private final byte[] pending = new byte[4096];
   private int used;
 
-  RowDigest() {
+  RowDigest() {}
+
+  public static MessageDigest sha256() {
     try {
-      sha256 = MessageDigest.getInstance("SHA-256");
+      return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every JVM has SHA-256.", e);
     }

@@ -36,6 +36,10 @@ public final class Target implements Serializable {
     Retry.STANDARD.run(dialect::isBusy, this::connect).close();
   }
 
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
   Session connect() {
     return dialect.connect(endpoint, drivers == null ? Target.class.getClassLoader() : drivers);
   }

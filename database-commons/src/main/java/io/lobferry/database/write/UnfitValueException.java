@@ -1,11 +1,11 @@
 package io.lobferry.database.write;
 
 /** A value that its column would change. {@link Layout} adds the table, key and column. */
-final class UnfitValueException extends RuntimeException {
+public final class UnfitValueException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /** The reason is a clause without a full stop, such as "it has 300 characters". */
-  UnfitValueException(String reason) {
+  public UnfitValueException(String reason) {
     super(reason);
   }
 }

@@ -100,7 +100,7 @@ public final class Source {
     return splits;
   }
 
-  List<StructuredRecord> records() throws IOException {
+  public List<StructuredRecord> records() throws IOException {
     return splits().stream().flatMap(List::stream).toList();
   }
 

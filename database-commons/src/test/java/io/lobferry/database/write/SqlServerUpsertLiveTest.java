@@ -24,7 +24,7 @@ import org.junit.Test;
  * _PASSWORD and optionally _ARGUMENTS. It creates and drops tables there, and expects a
  * case-insensitive Latin1 default collation.
  */
-public class SqlServerUpsertLiveTest extends UpsertContract {
+public class SqlServerUpsertLiveTest extends LoadContract {
   private static TestDatabase database;
 
   @BeforeClass

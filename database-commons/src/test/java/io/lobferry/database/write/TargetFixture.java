@@ -74,10 +74,21 @@ public abstract class TargetFixture {
   }
 
   void upsert(List<InputField> fields, Object[]... rows) {
-    try (Upserter upserter = destination().open(fields, DRIVERS)) {
+    write(destination(), fields, rows);
+  }
+
+  static void write(Destination destination, List<InputField> fields, Object[]... rows) {
+    try (Upserter upserter = destination.open(fields, DRIVERS)) {
       Arrays.stream(rows).forEach(upserter::write);
-      upserter.flush();
+      upserter.commit();
     }
+  }
+
+  /** The rejects go to the table {@code %s_r}. */
+  Destination skipping(Destination destination, int limit) {
+    tables.add(table + "_r");
+    Setting rejects = Setting.of("rejectTable", table + "_r");
+    return destination.rejectingInto(new RejectTable(target(database()), rejects, limit));
   }
 
   /** Compares in any order, since each server sorts in its own. */

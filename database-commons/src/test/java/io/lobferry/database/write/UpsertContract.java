@@ -12,8 +12,11 @@ import io.lobferry.database.sql.Catalog;
 import io.lobferry.database.sql.Identifier;
 import io.lobferry.testkit.FaultProxy;
 import io.lobferry.testkit.TestDatabase;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -36,6 +39,10 @@ public abstract class UpsertContract extends ValueContract {
   /** Whether a unique index takes 'a' and 'a ' for one key. */
   boolean padsKeys() {
     return false;
+  }
+
+  boolean refusesGeneratedColumnsAtValidation() {
+    return true;
   }
 
   /** Makes every UPDATE of the table's {@code path} change {@code touched}. */
@@ -166,6 +173,48 @@ public abstract class UpsertContract extends ValueContract {
   }
 
   @Test
+  public void skippedRowsAreKeptOnceWithTheirReasons() throws SQLException {
+    create("id INTEGER NOT NULL PRIMARY KEY CHECK (id <> 2), path VARCHAR(3)");
+    Object[][] rows = {row(1, "a"), row(2, "b"), row(3, "\"\\\0\uD800"), row(4, "d"), row(4, "e")};
+    write(skipping(destination(), 3), ID_AND_PATH, rows);
+    write(skipping(destination(), 3), ID_AND_PATH, rows);
+    assertRows("SELECT id, path FROM %s", "1|a", "4|d");
+    List<String> kept = new ArrayList<>();
+    try (Connection connection = database().connect();
+        ResultSet rejects =
+            connection
+                .createStatement()
+                .executeQuery("SELECT reason, row_json FROM " + table + "_r")) {
+      while (rejects.next()) {
+        String key = rejects.getString(1).replaceFirst("(?i).*?\\(id = (\\d)\\).*", "$1");
+        kept.add(key + new String(rejects.getBytes(2), StandardCharsets.US_ASCII));
+      }
+    }
+    assertEquals(
+        List.of(
+            "2{\"id\":\"2\",\"path\":\"b\"}",
+            "3{\"id\":\"3\",\"path\":\"\\\"\\\\\\u0000\\ud800\"}",
+            "4{\"id\":\"4\",\"path\":\"e\"}"),
+        kept.stream().sorted().toList());
+  }
+
+  @Test
+  public void theLimitOnBadRowsIsForAllTasksOfARun() throws SQLException {
+    create("id INTEGER NOT NULL PRIMARY KEY, path VARCHAR(1)");
+    Destination run = skipping(destination(), 1);
+    write(run, ID_AND_PATH, row(1, "long"));
+    assertFails(() -> write(run, ID_AND_PATH, row(2, "long")), "maxBadRows", "(id = 2)");
+  }
+
+  @Test
+  public void isoTextGoesIntoATimestampIfNoDigitIsLost() throws SQLException {
+    create("id INTEGER, path " + timestamp());
+    upsert(ID_AND_PATH, row(1, "2020-01-02T03:04:05.500000000000"));
+    assertRows("SELECT id FROM %s WHERE " + isAt("path", "2020-01-02 03:04:05.5"), "1");
+    assertFails(() -> upsert(ID_AND_PATH, row(2, "2020-01-02T03:04:05.500000000001")), "(id = 2)");
+  }
+
+  @Test
   public void racingTasksCreateOneTableAndOneRowForEachKey() throws Exception {
     race(() -> upsert(ID_AND_PATH, numbered(0, 200, "p")));
 
@@ -227,7 +276,9 @@ public abstract class UpsertContract extends ValueContract {
             () -> mustExist.check(fields),
             "Field 'id' has the type int",
             "Field 'path' has no column",
-            "goes to n, which the database generates",
+            refusesGeneratedColumnsAtValidation()
+                ? "goes to n, which the database generates"
+                : table,
             "Column owner is NOT NULL");
     assertFalse(failure.getMessage(), failure.getMessage().matches("(?i).*('v'|Column kind).*"));
   }

@@ -37,11 +37,12 @@ final class JdbcColumns {
 
   private JdbcColumns(Product product, ResultSet row) throws SQLException {
     this.product = product;
-    this.code = row.getInt("DATA_TYPE");
+    int declared = row.getInt("DATA_TYPE");
     this.typeName = row.getString("TYPE_NAME").toUpperCase(Locale.ROOT);
     this.size = (int) Math.min(row.getLong("COLUMN_SIZE"), Integer.MAX_VALUE);
     this.digits = row.getInt("DECIMAL_DIGITS");
     this.octets = (int) Math.min(row.getLong("CHAR_OCTET_LENGTH"), Integer.MAX_VALUE);
+    this.code = declared == Types.DISTINCT ? row.getInt("SOURCE_DATA_TYPE") : declared;
   }
 
   static List<Column> of(Connection connection, TableName table) throws SQLException {

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Any database with a JDBC driver, through standard SQL and the driver's metadata. */
-public final class JdbcDialect implements Dialect {
+public class JdbcDialect implements Dialect {
   private static final long serialVersionUID = 1L;
 
   private static final int ORACLE_DEADLOCK = 60;
@@ -76,7 +76,7 @@ public final class JdbcDialect implements Dialect {
 
   @Override
   public NewTypes newTypes(Connection connection) throws SQLException {
-    return new JdbcNewTypes(connection);
+    return new JdbcNewTypes(connection, Product.of(connection));
   }
 
   @Override

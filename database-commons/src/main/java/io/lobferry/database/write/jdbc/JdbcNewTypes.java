@@ -20,8 +20,8 @@ final class JdbcNewTypes implements NewTypes {
   private final Map<Integer, Long> limits = new HashMap<>();
   private final Map<Integer, Integer> scales = new HashMap<>();
 
-  JdbcNewTypes(Connection connection) throws SQLException {
-    product = Product.of(connection);
+  JdbcNewTypes(Connection connection, Product product) throws SQLException {
+    this.product = product;
     try (ResultSet rows = connection.getMetaData().getTypeInfo()) {
       while (rows.next()) {
         String name = rows.getString("TYPE_NAME").toUpperCase(Locale.ROOT);
@@ -39,8 +39,9 @@ final class JdbcNewTypes implements NewTypes {
   public Optional<String> typeOf(InputField field) {
     switch (field.type()) {
       case BOOLEAN:
-        // Every database has SMALLINT, and Db2 for z/OS has nothing closer.
-        return Optional.of(names.getOrDefault(Types.BOOLEAN, "SMALLINT"));
+        // Every database has SMALLINT, and many a Db2 has nothing closer.
+        return Optional.of(
+            product == Product.DB2 ? "SMALLINT" : names.getOrDefault(Types.BOOLEAN, "SMALLINT"));
       case INT:
         return Optional.of("INTEGER");
       case LONG:

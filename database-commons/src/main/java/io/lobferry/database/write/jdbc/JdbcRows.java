@@ -10,9 +10,7 @@ import io.lobferry.database.write.Layout;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,42 +39,59 @@ final class JdbcRows {
   /** Without an index each query is a scan, so it takes many keys. Oracle's IN ends at 1,000. */
   private static final int MARKERS_PER_SCAN = 1000;
 
+  private final Layout layout;
   private final List<Column> columns;
   private final int keyCount;
-  private final List<JdbcValue<?>> values = new ArrayList<>();
-  private final int[] sqlTypes;
+  private final JdbcParameters values;
   private final boolean indexed;
   private final int keysPerQuery;
   private final PreparedStatement query;
 
-  JdbcRows(Connection connection, Layout layout) throws SQLException {
+  JdbcRows(Connection connection, Layout layout, JdbcParameters values) throws SQLException {
+    this.layout = layout;
+    this.values = values;
     columns = layout.columns();
     keyCount = layout.keyColumns().size();
-    columns.forEach(column -> values.add(JdbcValue.of(column.type())));
-    Catalog sql = new Catalog(connection);
-    String select =
-        String.format(
-            "SELECT %s FROM %s WHERE ",
-            commas(columns, column -> sql.quote(column.name())), sql.quote(layout.table()));
-    sqlTypes = typesOf(connection, select + "1 = 0");
     indexed = layout.keyIndex() != KeyIndex.NONE;
     keysPerQuery = indexed ? KEYS_PER_UNION : MARKERS_PER_SCAN / keyCount;
-    String markers = String.join(", ", Collections.nCopies(keysPerQuery, "?"));
-    String test = indexed ? " = ?" : " IN (" + markers + ")";
-    String lookUp = select + allOf(layout.keyColumns(), key -> sql.quote(key.name()) + test);
+    Catalog sql = new Catalog(connection);
+    String lookUp =
+        String.format(
+            "SELECT %s FROM %s WHERE %s",
+            commas(columns, column -> values.of(column).selected(sql.quote(column.name()))),
+            sql.quote(layout.table()),
+            allOf(layout.keyColumns(), key -> sql.quote(key.name()) + test(key)));
     query =
         connection.prepareStatement(
             String.join(" UNION ALL ", Collections.nCopies(indexed ? keysPerQuery : 1, lookUp)));
     query.setFetchSize(keysPerQuery);
   }
 
-  void bind(PreparedStatement statement, int index, int column, @Nullable Object value)
-      throws SQLException {
-    values.get(column).bind(statement, index, value, sqlTypes[column]);
+  private String test(Column key) {
+    String marker = values.of(key).marker();
+    return indexed
+        ? " = " + marker
+        : " IN (" + String.join(", ", Collections.nCopies(keysPerQuery, marker)) + ")";
+  }
+
+  /** Fails unless the table holds these rows as they were written. */
+  void verify(List<Object[]> rows) throws SQLException {
+    for (Stored stored : find(rows, true)) {
+      if (stored.copies == 0) {
+        throw layout.lost(stored.row);
+      }
+      if (stored.differingColumn != null) {
+        throw layout.changed(stored.row, stored.differingColumn, stored.differingValue);
+      }
+    }
   }
 
   /** Looks each row up, and answers in the same order. */
   List<Stored> find(List<Object[]> rows) throws SQLException {
+    return find(rows, false);
+  }
+
+  private List<Stored> find(List<Object[]> rows, boolean justWritten) throws SQLException {
     List<Stored> found = new ArrayList<>();
     for (int start = 0; start < rows.size(); start += keysPerQuery) {
       Map<List<Object>, Stored> wanted = new HashMap<>();
@@ -85,7 +100,7 @@ final class JdbcRows {
         for (int part = 0; part < keyCount; part++) {
           // A NULL fills an unused place and matches nothing.
           int marker = indexed ? i * keyCount + part : part * keysPerQuery + i;
-          bind(query, marker + 1, part, row == null ? null : row[part]);
+          values.bind(query, marker + 1, part, row == null ? null : row[part]);
         }
         if (row != null) {
           Stored stored = new Stored(row);
@@ -93,30 +108,34 @@ final class JdbcRows {
           found.add(stored);
         }
       }
-      compare(wanted);
+      compare(wanted, justWritten);
     }
     return found;
   }
 
-  private void compare(Map<List<Object>, Stored> wanted) throws SQLException {
+  private void compare(Map<List<Object>, Stored> wanted, boolean justWritten) throws SQLException {
     try (ResultSet result = query.executeQuery()) {
       Object[] key = new Object[keyCount];
       while (result.next()) {
         for (int i = 0; i < keyCount; i++) {
-          key[i] = values.get(i).read(result, i + 1);
+          key[i] = values.at(i).read(result, i + 1);
         }
         Stored stored = wanted.get(keyOf(key));
         if (stored != null) {
           stored.copies++;
-          compareValues(stored, result);
+          compareValues(stored, result, justWritten);
         }
       }
     }
   }
 
-  private void compareValues(Stored stored, ResultSet result) throws SQLException {
+  private void compareValues(Stored stored, ResultSet result, boolean justWritten)
+      throws SQLException {
     for (int i = keyCount; i < columns.size(); i++) {
-      JdbcValue<?> type = values.get(i);
+      JdbcValue<?> type = values.at(i);
+      if (justWritten && type.isRespelt()) {
+        continue;
+      }
       Object value = type.read(result, i + 1);
       if (!Objects.equals(type.identityOf(value), type.identityOf(stored.row[i]))) {
         stored.differingColumn = columns.get(i);
@@ -129,20 +148,8 @@ final class JdbcRows {
   private List<Object> keyOf(Object[] row) {
     List<Object> key = new ArrayList<>(keyCount);
     for (int i = 0; i < keyCount; i++) {
-      key.add(values.get(i).identityOf(row[i]));
+      key.add(values.at(i).identityOf(row[i]));
     }
     return key;
-  }
-
-  private static int[] typesOf(Connection connection, String query) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet empty = statement.executeQuery(query)) {
-      ResultSetMetaData columns = empty.getMetaData();
-      int[] types = new int[columns.getColumnCount()];
-      for (int i = 0; i < types.length; i++) {
-        types[i] = columns.getColumnType(i + 1);
-      }
-      return types;
-    }
   }
 }

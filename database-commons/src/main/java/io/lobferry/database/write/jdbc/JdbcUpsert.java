@@ -10,6 +10,7 @@ import io.lobferry.database.write.Column;
 import io.lobferry.database.write.ColumnType.Kind;
 import io.lobferry.database.write.KeyIndex;
 import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.Operation;
 import io.lobferry.database.write.jdbc.JdbcRows.Stored;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -34,7 +35,9 @@ final class JdbcUpsert implements BatchWriter {
   private final Product product;
   private final Catalog sql;
   private final boolean locks;
+  private final JdbcParameters parameters;
   private final JdbcRows table;
+  private final JdbcInsert insert;
 
   JdbcUpsert(Connection connection, Layout layout) throws SQLException {
     this.connection = connection;
@@ -57,7 +60,9 @@ final class JdbcUpsert implements BatchWriter {
               + " at the same moment may store it twice; a unique index prevents that.",
           layout.table());
     }
-    this.table = new JdbcRows(connection, layout);
+    this.parameters = new JdbcParameters(connection, layout);
+    this.table = new JdbcRows(connection, layout, parameters);
+    this.insert = new JdbcInsert(connection, layout, parameters);
   }
 
   @Override
@@ -78,34 +83,19 @@ final class JdbcUpsert implements BatchWriter {
       if (stored.copies == 0) {
         missing.add(stored.row);
       } else if (stored.differingColumn != null) {
+        if (layout.operation() == Operation.INSERT) {
+          throw layout.taken(stored.row, stored.differingColumn);
+        }
         stale.add(stored);
       }
     }
     if (!stale.isEmpty()) {
       update(stale);
-      verify(stale.stream().map(stored -> stored.row).collect(Collectors.toList()));
+      table.verify(stale.stream().map(stored -> stored.row).collect(Collectors.toList()));
     }
-    if (!missing.isEmpty()) {
-      insert(missing);
-      verify(missing);
-    }
-  }
-
-  private void insert(List<Object[]> rows) throws SQLException {
-    String text =
-        String.format(
-            "INSERT INTO %s (%s) VALUES (%s)",
-            sql.quote(layout.table()),
-            commas(layout.columns(), column -> sql.quote(column.name())),
-            commas(layout.columns(), column -> "?"));
-    try (PreparedStatement insert = connection.prepareStatement(text)) {
-      for (Object[] row : rows) {
-        for (int i = 0; i < row.length; i++) {
-          table.bind(insert, i + 1, i, row[i]);
-        }
-        insert.addBatch();
-      }
-      insert.executeBatch();
+    if (!missing.isEmpty() && layout.operation() != Operation.UPDATE) {
+      insert.write(missing);
+      table.verify(missing);
     }
   }
 
@@ -114,7 +104,7 @@ final class JdbcUpsert implements BatchWriter {
         String.format(
             "UPDATE %s SET %s WHERE %s",
             sql.quote(layout.table()),
-            commas(layout.valueColumns(), column -> sql.quote(column.name()) + " = ?"),
+            commas(layout.valueColumns(), this::withMarker),
             allOf(layout.keyColumns(), this::matches));
     try (PreparedStatement update = connection.prepareStatement(text)) {
       for (Stored stored : rows) {
@@ -137,19 +127,22 @@ final class JdbcUpsert implements BatchWriter {
   /** To '=' the keys 'a' and 'a ' are the same; to LIKE they are not. */
   private String matches(Column key) {
     String name = sql.quote(key.name());
-    return name
-        + " = ?"
+    return withMarker(key)
         + (needsLike(key) ? " AND " + product.exact(name) + " LIKE ? ESCAPE '!'" : "");
+  }
+
+  private String withMarker(Column column) {
+    return sql.quote(column.name()) + " = " + parameters.of(column).marker();
   }
 
   private void bindUpdate(PreparedStatement update, Object[] row) throws SQLException {
     List<Column> keys = layout.keyColumns();
     int marker = 1;
     for (int i = keys.size(); i < row.length; i++) {
-      table.bind(update, marker++, i, row[i]);
+      parameters.bind(update, marker++, i, row[i]);
     }
     for (int i = 0; i < keys.size(); i++) {
-      table.bind(update, marker++, i, row[i]);
+      parameters.bind(update, marker++, i, row[i]);
       if (needsLike(keys.get(i))) {
         update.setString(marker++, ((String) row[i]).replaceAll("[!%_]", "!$0"));
       }
@@ -160,16 +153,5 @@ final class JdbcUpsert implements BatchWriter {
     return layout.keyIndex() != KeyIndex.UNIQUE
         && key.type().kind() == Kind.TEXT
         && !key.type().isPadded();
-  }
-
-  private void verify(List<Object[]> rows) throws SQLException {
-    for (Stored stored : table.find(rows)) {
-      if (stored.copies == 0) {
-        throw layout.lost(stored.row);
-      }
-      if (stored.differingColumn != null) {
-        throw layout.changed(stored.row, stored.differingColumn, stored.differingValue);
-      }
-    }
   }
 }

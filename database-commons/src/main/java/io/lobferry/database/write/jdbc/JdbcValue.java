@@ -1,6 +1,7 @@
 package io.lobferry.database.write.jdbc;
 
 import io.lobferry.database.sql.Identifier;
+import io.lobferry.database.write.Column;
 import io.lobferry.database.write.ColumnType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -19,7 +20,9 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
+import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** How one column's values are bound, read back and compared. */
@@ -31,12 +34,19 @@ final class JdbcValue<T> {
   private final Setter<T> setter;
   private final Getter<T> getter;
   private Function<T, Object> identity = value -> value;
+  private String marker = "?";
+  private UnaryOperator<String> selected = name -> name;
+  private boolean respelt;
 
-  private JdbcValue(int sqlType, Class<T> javaType, Setter<T> setter, Getter<T> getter) {
+  JdbcValue(int sqlType, Class<T> javaType, Setter<T> setter, Getter<T> getter) {
     this.sqlType = sqlType;
     this.javaType = javaType;
     this.setter = setter;
     this.getter = getter;
+  }
+
+  static JdbcValue<?> of(Column column) {
+    return column instanceof Db2Column ? ((Db2Column) column).value : of(column.type());
   }
 
   static JdbcValue<?> of(ColumnType type) {
@@ -123,7 +133,7 @@ final class JdbcValue<T> {
   void bind(PreparedStatement statement, int index, @Nullable Object value, int nullType)
       throws SQLException {
     if (value == null) {
-      statement.setNull(index, nullType == Types.OTHER ? sqlType : nullType);
+      statement.setNull(index, nullType == Types.OTHER || !marker.equals("?") ? sqlType : nullType);
     } else {
       setter.set(statement, index, javaType.cast(value));
     }
@@ -139,7 +149,35 @@ final class JdbcValue<T> {
     return value == null ? null : identity.apply(javaType.cast(value));
   }
 
-  private JdbcValue<T> comparedAs(Function<T, Object> comparable) {
+  String marker() {
+    return marker;
+  }
+
+  String selected(String quotedName) {
+    return selected.apply(quotedName);
+  }
+
+  /** Whether the database keeps the meaning and not the text, as with XML. */
+  boolean isRespelt() {
+    return respelt;
+  }
+
+  JdbcValue<T> boundAs(String expressionWithMarker) {
+    marker = expressionWithMarker;
+    return this;
+  }
+
+  JdbcValue<T> selectedAs(UnaryOperator<String> expression) {
+    selected = expression;
+    return this;
+  }
+
+  JdbcValue<T> respelt() {
+    respelt = true;
+    return this;
+  }
+
+  JdbcValue<T> comparedAs(Function<T, Object> comparable) {
     identity = comparable;
     return this;
   }
@@ -161,11 +199,11 @@ final class JdbcValue<T> {
     return value == null ? null : function.apply(value);
   }
 
-  private interface Setter<T> {
+  interface Setter<T> {
     void set(PreparedStatement statement, int index, T value) throws SQLException;
   }
 
-  private interface Getter<T> {
+  interface Getter<T> {
     @Nullable T get(ResultSet row, int index) throws SQLException;
   }
 }

@@ -35,10 +35,19 @@ public final class FieldMapping implements Serializable {
 
   /** Checks the syntax of both properties. */
   public FieldMapping(Setting keyFields, Setting columnMapping) {
+    this(keyFields, columnMapping, true);
+  }
+
+  /** As the constructor, for a sink that can do without key fields. */
+  public static FieldMapping withOptionalKey(Setting keyFields, Setting columnMapping) {
+    return new FieldMapping(keyFields, columnMapping, false);
+  }
+
+  private FieldMapping(Setting keyFields, Setting columnMapping, boolean needsKey) {
     keyProperty = keyFields.name();
     pairsProperty = columnMapping.name();
     keys = Identifier.list(keyFields);
-    if (keys.isEmpty()) {
+    if (needsKey && keys.isEmpty()) {
       throw keyFields.invalid("A value is required.", "List the fields that identify a row.");
     }
     String text = columnMapping.orElse("");

@@ -22,18 +22,31 @@ final class BulkRows implements ISQLServerBulkData {
     this.rows = rows;
   }
 
-  /** Copies within the connection's own transaction. */
-  static void copy(
-      Connection connection, String table, List<StageColumn> columns, List<Object[]> rows)
-      throws SQLException {
-    // By default NULL becomes the column's default, constraints are skipped, and 60 s is the limit.
+  /**
+   * By default NULL becomes the column's default, constraints are skipped, and 60 s is the limit.
+   */
+  static SQLServerBulkCopyOptions safeOptions() throws SQLException {
     SQLServerBulkCopyOptions options = new SQLServerBulkCopyOptions();
     options.setKeepNulls(true);
     options.setCheckConstraints(true);
     options.setBulkCopyTimeout(0);
+    return options;
+  }
+
+  /** Copies within the connection's own transaction. */
+  static void copy(
+      Connection connection,
+      String table,
+      List<StageColumn> columns,
+      List<Object[]> rows,
+      SQLServerBulkCopyOptions options)
+      throws SQLException {
     try (SQLServerBulkCopy copy = new SQLServerBulkCopy(connection)) {
       copy.setBulkCopyOptions(options);
       copy.setDestinationTableName(table);
+      for (int i = 0; i < columns.size(); i++) {
+        copy.addColumnMapping(i + 1, columns.get(i).name);
+      }
       copy.writeToServer(new BulkRows(columns, rows));
     }
   }

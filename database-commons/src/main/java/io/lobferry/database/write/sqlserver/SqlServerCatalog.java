@@ -39,6 +39,15 @@ final class SqlServerCatalog {
           + " WHERE i.object_id = OBJECT_ID(?) AND i.is_disabled = 0 AND i.is_hypothetical = 0"
           + " AND k.key_ordinal > 0 ORDER BY i.index_id, k.key_ordinal";
 
+  private static final String PLAIN_TABLE =
+      "SELECT 1 FROM sys.tables t WHERE t.object_id = OBJECT_ID(?)"
+          + " AND NOT EXISTS (SELECT 1 FROM sys.triggers WHERE parent_id = t.object_id)"
+          + " AND NOT EXISTS"
+          + " (SELECT 1 FROM sys.indexes WHERE object_id = t.object_id AND ignore_dup_key = 1)";
+
+  private static final String ANY_INDEX =
+      "SELECT 1 FROM sys.indexes WHERE object_id = OBJECT_ID(?) AND index_id > 0";
+
   private final Connection connection;
   private final String table;
 
@@ -76,6 +85,15 @@ final class SqlServerCatalog {
     return query(INDEXES, rows -> KeyIndex.of(rows, key));
   }
 
+  /** Not a view, and without triggers or an index that ignores duplicates. */
+  boolean isPlainTable() throws SQLException {
+    return query(PLAIN_TABLE, ResultSet::next);
+  }
+
+  boolean hasIndex() throws SQLException {
+    return query(ANY_INDEX, ResultSet::next);
+  }
+
   private static Column columnOf(ResultSet row) throws SQLException {
     String name = String.valueOf(row.getString("type_name"));
     ColumnType type =
@@ -87,11 +105,13 @@ final class SqlServerCatalog {
             row.getInt("code_page"));
     boolean nullable = row.getBoolean("is_nullable");
     boolean generated =
-        row.getBoolean("is_identity")
-            || row.getBoolean("is_computed")
+        row.getBoolean("is_computed")
             || row.getInt("generated_always_type") != 0
             || name.matches("timestamp|rowversion");
-    Filling filling = Filling.of(generated, nullable || row.getInt("default_object_id") != 0);
+    Filling filling =
+        row.getBoolean("is_identity")
+            ? Filling.IDENTITY
+            : Filling.of(generated, nullable || row.getInt("default_object_id") != 0);
     return new Column(row.getString("name"), declaration(name, type), type, nullable, filling);
   }
 

@@ -6,9 +6,9 @@ import io.lobferry.database.connect.SqlErrors;
 import io.lobferry.database.sql.TableName;
 import io.lobferry.database.write.BatchWriter;
 import io.lobferry.database.write.Column;
-import io.lobferry.database.write.Dialect;
 import io.lobferry.database.write.KeyIndex;
 import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.LoadDialect;
 import io.lobferry.database.write.NewTypes;
 import io.lobferry.database.write.ServerAddress;
 import io.lobferry.database.write.Target;
@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
 /** Azure SQL and SQL Server 2016 and later, through the embedded driver. */
-public final class SqlServerDialect implements Dialect {
+public final class SqlServerDialect implements LoadDialect {
   private static final long serialVersionUID = 1L;
 
   private static final int DEFAULT_PORT = 1433;
@@ -35,6 +35,10 @@ public final class SqlServerDialect implements Dialect {
       Arrays.asList(
           1205, 1222, 3960, 4221, 10928, 10929, 40020, 40143, 40166, 40197, 40501, 40540, 40613,
           49918, 49919, 49920);
+
+  /** Overflows, failed conversions, NULLs, constraints and text that is too long. */
+  private static final List<Integer> BAD_VALUE =
+      Arrays.asList(220, 241, 242, 245, 515, 547, 2601, 2627, 2628, 8114, 8115, 8152);
 
   /** The arguments hold the credentials, and replace our defaults. */
   public static Target target(
@@ -90,6 +94,16 @@ public final class SqlServerDialect implements Dialect {
     return new SqlServerUpsert(connection, layout);
   }
 
+  @Override
+  public BatchWriter insert(Connection connection, Layout layout) throws SQLException {
+    return SqlServerInsert.into(connection, layout);
+  }
+
+  @Override
+  public boolean blamesRow(DatabaseException error) {
+    return LoadDialect.super.blamesRow(error) || BAD_VALUE.contains(error.errorCode());
+  }
+
   /** At 5,000 locks a statement locks the whole table, and parallel tasks would queue. */
   @Override
   public int rowsPerBatch() {
@@ -104,7 +118,7 @@ public final class SqlServerDialect implements Dialect {
   /** A database cannot be opened during a failover, but not when it is misspelt either. */
   @Override
   public boolean isUnreachable(DatabaseException error) {
-    return Dialect.super.isUnreachable(error) || error.errorCode() == CANNOT_OPEN_DATABASE;
+    return LoadDialect.super.isUnreachable(error) || error.errorCode() == CANNOT_OPEN_DATABASE;
   }
 
   @Override

@@ -6,11 +6,14 @@ import static io.lobferry.database.write.ColumnLists.commas;
 import io.lobferry.database.sql.Catalog;
 import io.lobferry.database.write.BatchWriter;
 import io.lobferry.database.write.Column;
+import io.lobferry.database.write.Column.Filling;
 import io.lobferry.database.write.ColumnType.Kind;
 import io.lobferry.database.write.KeyIndex;
 import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.Operation;
 import java.sql.CallableStatement;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
@@ -24,6 +27,7 @@ import java.util.stream.Collectors;
 final class SqlServerUpsert implements BatchWriter {
   private static final String STAGE = "#lobferry_stage";
   private static final int DUPLICATE_KEY_IGNORED = 3604;
+  private static final int DUPLICATE_KEY = 2627;
   private static final int LOCK_TIMEOUT = 1222;
 
   private final Connection connection;
@@ -43,12 +47,17 @@ final class SqlServerUpsert implements BatchWriter {
       stage.add(StageColumn.of("c" + stage.size(), column, collations.get(column.name())));
     }
     this.sameKey = allOf(layout.keyColumns(), this::matches);
+    if (writesIdentity(layout) && layout.operation() != Operation.UPDATE) {
+      try (Statement statement = connection.createStatement()) {
+        run(statement, "SET IDENTITY_INSERT " + table + " ON");
+      }
+      connection.commit();
+    }
   }
 
   @Override
   public String method() {
-    return "bulk copy"
-        + (layout.keyIndex() == KeyIndex.UNIQUE ? "" : ", under an application lock");
+    return "bulk copy into a temporary table" + (locks() ? ", under an application lock" : "");
   }
 
   @Override
@@ -59,14 +68,20 @@ final class SqlServerUpsert implements BatchWriter {
               .map(column -> column.name + " " + column.declaration + " NULL")
               .collect(Collectors.joining(", "));
       run(statement, "CREATE TABLE " + STAGE + " (" + columns + ")");
-      BulkRows.copy(connection, STAGE, stage, rows);
-      if (layout.keyIndex() != KeyIndex.UNIQUE) {
+      BulkRows.copy(connection, STAGE, stage, rows, BulkRows.safeOptions());
+      if (locks()) {
         lock();
       }
-      if (!layout.valueColumns().isEmpty()) {
-        run(statement, update());
+      if (layout.hasKey() && !layout.valueColumns().isEmpty()) {
+        if (layout.operation() == Operation.INSERT) {
+          refuseTakenKeys(statement);
+        } else {
+          run(statement, update());
+        }
       }
-      run(statement, insert());
+      if (layout.operation() != Operation.UPDATE) {
+        run(statement, insert());
+      }
       run(statement, "DROP TABLE " + STAGE);
     }
   }
@@ -99,12 +114,17 @@ final class SqlServerUpsert implements BatchWriter {
     }
   }
 
-  /** EXCEPT takes two NULLs for the same. */
   private String update() {
+    return "UPDATE t SET "
+        + commas(layout.valueColumns(), column -> sql.quote(column.name()) + " = " + staged(column))
+        + differingRows();
+  }
+
+  /** EXCEPT takes two NULLs for the same. */
+  private String differingRows() {
     List<Column> values = layout.valueColumns();
     return String.format(
-        "UPDATE t SET %s FROM %s t JOIN %s s ON %s WHERE EXISTS (SELECT %s EXCEPT SELECT %s)",
-        commas(values, column -> sql.quote(column.name()) + " = " + staged(column)),
+        " FROM %s t JOIN %s s ON %s WHERE EXISTS (SELECT %s EXCEPT SELECT %s)",
         table,
         STAGE,
         sameKey,
@@ -112,15 +132,36 @@ final class SqlServerUpsert implements BatchWriter {
         commas(values, column -> exact(column, staged(column))));
   }
 
+  private void refuseTakenKeys(Statement statement) throws SQLException {
+    try (ResultSet taken = statement.executeQuery("SELECT TOP 1 1" + differingRows())) {
+      if (taken.next()) {
+        throw new SQLException(
+            "The table already has a row with this key and other values. Choose upsert to replace it",
+            "23000",
+            DUPLICATE_KEY);
+      }
+    }
+  }
+
   private String insert() {
-    return String.format(
-        "INSERT INTO %s (%s) SELECT %s FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)",
-        table,
-        commas(layout.columns(), column -> sql.quote(column.name())),
-        commas(layout.columns(), this::staged),
-        STAGE,
-        table,
-        sameKey);
+    String insert =
+        String.format(
+            "INSERT INTO %s (%s) SELECT %s FROM %s s",
+            table,
+            commas(layout.columns(), column -> sql.quote(column.name())),
+            commas(layout.columns(), this::staged),
+            STAGE);
+    return layout.hasKey()
+        ? insert + " WHERE NOT EXISTS (SELECT 1 FROM " + table + " t WHERE " + sameKey + ")"
+        : insert;
+  }
+
+  static boolean writesIdentity(Layout layout) {
+    return layout.columns().stream().anyMatch(column -> column.filling() == Filling.IDENTITY);
+  }
+
+  private boolean locks() {
+    return layout.hasKey() && layout.keyIndex() != KeyIndex.UNIQUE;
   }
 
   /** The first test finds the index; the others tell look-alikes apart. */

@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of the temporary table. Text travels as Unicode and times as ISO text, since the driver
+ * A column as a bulk copy sends it. Text travels as Unicode and times as ISO text, since the driver
  * would pass them through a code page or the JVM's zone; the server converts them.
  */
 final class StageColumn {

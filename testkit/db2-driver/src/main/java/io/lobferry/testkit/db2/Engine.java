@@ -24,6 +24,7 @@ enum Engine {
   private static final List<Rule> COMMON =
       List.of(
           Rule.of("\\bCOUNT_BIG\\(", "COUNT("),
+          Rule.of("^(TRUNCATE TABLE .*) IMMEDIATE$", "$1"),
           Rule.of("\\b(BLOB|CLOB)\\((X?'(?:[^']|'')*+')\\)", "CAST($2 AS $1)"));
 
   private static final List<Rule> COMMON_DDL =
@@ -48,6 +49,9 @@ enum Engine {
   private static final List<Rule> H2_ONLY =
       List.of(
           Rule.of(DATETIME_AS_TEXT, "CAST($1 AS VARCHAR)"),
+          Rule.of(
+              "XMLPARSE\\(DOCUMENT CAST\\(\\? AS BLOB\\(2G\\)\\) PRESERVE WHITESPACE\\)",
+              "UTF8TOSTRING(?)"),
           Rule.sampling("TABLESAMPLE SYSTEM \\(([\\d.]+)\\) REPEATABLE \\(\\d+\\)"));
 
   private static final List<Rule> DERBY_ONLY =

@@ -30,6 +30,9 @@ final class StandInConnection extends Db2Wrapper<Connection> {
     if (onZos && sql.contains("TABLESAMPLE")) {
       throw SqlCodes.server("TABLESAMPLE", -104, "42601");
     }
+    if (!onZos && sql.startsWith("TRUNCATE TABLE \"") && !sql.endsWith(" IMMEDIATE")) {
+      throw SqlCodes.server("END-OF-STATEMENT;IMMEDIATE", -104, "42601");
+    }
     return engine.reword(sql);
   }
 

@@ -1,4 +1,4 @@
-package io.lobferry.metadata.write;
+package io.lobferry.database.cdap;
 
 import io.cdap.cdap.api.lineage.field.EndPoint;
 import io.cdap.cdap.etl.api.lineage.field.FieldOperation;
@@ -11,11 +11,11 @@ import java.util.Collections;
 import java.util.List;
 
 /** Field-level lineage that ends at the table's real column names. */
-public final class ColumnLineage {
+final class ColumnLineage {
   private ColumnLineage() {}
 
   /** CDAP names a written column after its field, so a field with another name is renamed first. */
-  public static List<FieldOperation> of(List<InputField> fields, Layout layout, EndPoint dataset) {
+  static List<FieldOperation> of(List<InputField> fields, Layout layout, EndPoint dataset) {
     List<FieldOperation> operations = new ArrayList<>();
     List<String> columns = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
@@ -34,7 +34,10 @@ public final class ColumnLineage {
     }
     operations.add(
         new FieldWriteOperation(
-            "Upsert", "Upserted into " + layout.table() + ".", dataset, columns));
+            "Write",
+            "Wrote to " + layout.table() + " by " + layout.operation() + ".",
+            dataset,
+            columns));
     return operations;
   }
 }

@@ -1,13 +1,11 @@
-package io.lobferry.metadata.write;
+package io.lobferry.database.hadoop;
 
 import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.cdap.cdap.api.data.schema.Schema;
 import io.lobferry.database.LobferryException;
 import io.lobferry.database.record.FieldNames;
-import io.lobferry.database.write.Destination;
 import io.lobferry.database.write.InputField;
 import io.lobferry.database.write.Upserter;
-import io.lobferry.database.write.record.FieldMapping;
 import io.lobferry.database.write.record.RecordRows;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,17 +17,15 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** One task's records. It starts at the first one, since the schema may be unknown until then. */
-final class MetadataWriter extends RecordWriter<NullWritable, StructuredRecord> {
-  private final Destination destination;
-  private final FieldMapping mapping;
+final class TableRecordWriter extends RecordWriter<NullWritable, StructuredRecord> {
+  private final TablePlan plan;
   private final ClassLoader drivers;
   private final List<Function<StructuredRecord, @Nullable Object>> readers = new ArrayList<>();
   private @Nullable Schema schema;
   private @Nullable Upserter rows;
 
-  MetadataWriter(Destination destination, FieldMapping mapping, ClassLoader drivers) {
-    this.destination = destination;
-    this.mapping = mapping;
+  TableRecordWriter(TablePlan plan, ClassLoader drivers) {
+    this.plan = plan;
     this.drivers = drivers;
   }
 
@@ -49,16 +45,27 @@ final class MetadataWriter extends RecordWriter<NullWritable, StructuredRecord> 
 
   @Override
   public void close(TaskAttemptContext context) {
-    try (Upserter closing = rows) {
-      if (closing != null) {
-        closing.flush();
+    if (rows == null) {
+      return;
+    }
+    boolean waits = false;
+    try {
+      rows.flush();
+      // The engines close the writer of a failed task too, so only the committer knows.
+      if (rows.commitsOnce()) {
+        TaskCommitter.hold(plan, context, rows);
+        waits = true;
+      }
+    } finally {
+      if (!waits) {
+        rows.close();
       }
     }
   }
 
   private Upserter open(Schema first) {
-    List<InputField> fields = UploadedFields.of(first, mapping);
-    Upserter upserter = destination.open(fields, drivers);
+    List<InputField> fields = plan.fields.of(first);
+    Upserter upserter = plan.destination.open(fields, drivers);
     schema = first;
     for (InputField field : fields) {
       readers.add(RecordRows.readerOf(Objects.requireNonNull(first.getField(field.name()))));

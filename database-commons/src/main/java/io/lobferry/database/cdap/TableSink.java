@@ -1,0 +1,118 @@
+package io.lobferry.database.cdap;
+
+import io.cdap.cdap.api.data.batch.Output;
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
+import io.cdap.cdap.api.dataset.DatasetManagementException;
+import io.cdap.cdap.api.dataset.lib.KeyValue;
+import io.cdap.cdap.api.lineage.field.EndPoint;
+import io.cdap.cdap.etl.api.Emitter;
+import io.cdap.cdap.etl.api.PipelineConfigurer;
+import io.cdap.cdap.etl.api.batch.BatchSink;
+import io.cdap.cdap.etl.api.batch.BatchSinkContext;
+import io.lobferry.database.hadoop.JobPlan;
+import io.lobferry.database.hadoop.TableOutputFormat;
+import io.lobferry.database.hadoop.TablePlan;
+import io.lobferry.database.read.SourceSettings;
+import io.lobferry.database.write.Destination;
+import io.lobferry.database.write.InputField;
+import io.lobferry.database.write.Layout;
+import io.lobferry.database.write.Target;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.io.NullWritable;
+import org.jspecify.annotations.Nullable;
+
+/** A sink that writes records to one table. */
+public abstract class TableSink
+    extends BatchSink<StructuredRecord, NullWritable, StructuredRecord> {
+  private final Class<? extends TableOutputFormat> format;
+
+  protected TableSink(Class<? extends TableOutputFormat> format) {
+    this.format = format;
+  }
+
+  /** CDAP looks for the config among the plugin class's own fields. */
+  protected abstract TableSinkConfig config();
+
+  @Override
+  public void configurePipeline(PipelineConfigurer configurer) {
+    Validation.configuring(config(), configurer, validation -> configure(configurer, validation));
+  }
+
+  private void configure(PipelineConfigurer configurer, Validation validation) {
+    Schema input = configurer.getStageConfigurer().getInputSchema();
+    // First, since a run that starts with a bad property still needs its driver to say so.
+    Optional<Target> target =
+        validation.knows(TableSinkConfig.CONNECTION)
+            ? validation.require(() -> config().register(configurer, validation))
+            : Optional.empty();
+    checkProperties(validation, input);
+    validation.finish();
+    validation.check(() -> target.ifPresent(known -> checkTarget(validation, known, input)));
+    validation.finish();
+  }
+
+  @Override
+  public void prepareRun(BatchSinkContext context) throws IOException, DatasetManagementException {
+    TableSinkConfig config = config();
+    Schema input = context.getInputSchema();
+    Validation validation = new Validation(config, context.getFailureCollector());
+    checkProperties(validation, input);
+    Target target = validation.require(() -> config.load(context, validation));
+    Destination destination = config.destination(target);
+    if (input == null || context.isPreviewEnabled()) {
+      validation.check(() -> checkTarget(validation, target, input));
+      validation.finish();
+    }
+    // Without the input's schema, whose names need not be the table's.
+    EndPoint dataset = Lineage.dataset(context, config.referenceName(), null);
+    if (input != null && !context.isPreviewEnabled()) {
+      List<InputField> fields = config.fields().of(input);
+      Layout layout = validation.require(() -> destination.prepare(fields));
+      context.record(ColumnLineage.of(fields, layout, dataset));
+    }
+    if (config.truncates() && !context.isPreviewEnabled()) {
+      validation.check(destination::truncate);
+      validation.finish();
+    }
+    TablePlan plan = new TablePlan(destination, config.fields());
+    context.addOutput(
+        Output.of(config.referenceName(), new JobPlan(format, plan)).alias(context.getStageName()));
+  }
+
+  @Override
+  public void transform(
+      StructuredRecord input, Emitter<KeyValue<NullWritable, StructuredRecord>> emitter) {
+    emitter.emit(new KeyValue<>(NullWritable.get(), input));
+  }
+
+  private void checkProperties(Validation validation, @Nullable Schema input) {
+    TableSinkConfig config = config();
+    validation.check(config::referenceName, TableSinkConfig.REFERENCE_NAME);
+    validation.check(config::createsTable, TableSinkConfig.CREATE_TABLE);
+    validation.check(config.badRows()::skipsBadRows, SourceSettings.ON_BAD_ROW);
+    validation.check(config.badRows()::maxBadRows, SourceSettings.MAX_BAD_ROWS);
+    if (validation.knows(config.ownProperties())) {
+      validation.check(config::table, TableSinkConfig.TABLE_NAME);
+      validation.check(config::mode);
+      Runnable fields = input == null ? config::fields : () -> config.fields().of(input);
+      validation.check(fields, TableSinkConfig.COLUMN_MAPPING);
+    }
+  }
+
+  /** Checks as much as is known, and writes nothing. */
+  private void checkTarget(Validation validation, Target target, @Nullable Schema input) {
+    TableSinkConfig config = config();
+    if (!validation.knows(config.ownProperties())
+        || !validation.knows(TableSinkConfig.TABLE_NAME, TableSinkConfig.CREATE_TABLE)) {
+      target.test();
+    } else if (input == null
+        || !validation.knows(TableSinkConfig.COLUMN_MAPPING, TableSinkConfig.REJECT_TABLE)) {
+      config.destination(target).check();
+    } else {
+      config.destination(target).check(config.fields().of(input));
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package io.lobferry.database.write;
+
+import java.io.Serializable;
+import java.sql.Connection;
+
+/** How rows are applied to a table. */
+public final class WriteMode implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Upserts, and refuses two different rows with one key. */
+  public static final WriteMode DISTINCT_UPSERT =
+      new WriteMode(Operation.UPSERT, true, "", Connection.TRANSACTION_NONE);
+
+  final Operation operation;
+  final boolean keysAreDistinct;
+  final String keyProperty;
+  final int leastIsolation;
+
+  private WriteMode(
+      Operation operation, boolean keysAreDistinct, String keyProperty, int leastIsolation) {
+    this.operation = operation;
+    this.keysAreDistinct = keysAreDistinct;
+    this.keyProperty = keyProperty;
+    this.leastIsolation = leastIsolation;
+  }
+
+  /**
+   * For a {@link LoadDialect}. Of two updates or upserts with one key, the later one wins.
+   *
+   * @param keyProperty where the user names key fields; without any, the primary key serves
+   * @param leastIsolation a JDBC level. A writer that needs a stricter one keeps its own.
+   */
+  public static WriteMode of(Operation operation, String keyProperty, int leastIsolation) {
+    return new WriteMode(operation, false, keyProperty, leastIsolation);
+  }
+}

@@ -1,0 +1,53 @@
+package io.lobferry.database.write.sqlserver;
+
+import com.microsoft.sqlserver.jdbc.SQLServerBulkCopyOptions;
+import io.lobferry.database.sql.Catalog;
+import io.lobferry.database.write.BatchWriter;
+import io.lobferry.database.write.Layout;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Bulk-copies a batch straight into its table. */
+final class SqlServerInsert implements BatchWriter {
+  private final Connection connection;
+  private final String table;
+  private final List<StageColumn> columns = new ArrayList<>();
+  private final SQLServerBulkCopyOptions options = BulkRows.safeOptions();
+
+  private SqlServerInsert(Connection connection, Layout layout, boolean bareHeap)
+      throws SQLException {
+    this.connection = connection;
+    this.table = new Catalog(connection).quote(layout.table());
+    layout.columns().forEach(column -> columns.add(StageColumn.of(column.name(), column, null)));
+    // Only there do tasks share the lock. With any index it would shut the others out.
+    options.setTableLock(bareHeap);
+    options.setKeepIdentity(SqlServerUpsert.writesIdentity(layout));
+  }
+
+  /**
+   * Goes through a temporary table where a bulk copy would hide something or convert in the driver:
+   * it fires no trigger, and says nothing of the rows that IGNORE_DUP_KEY drops.
+   */
+  static BatchWriter into(Connection connection, Layout layout) throws SQLException {
+    SqlServerCatalog catalog = new SqlServerCatalog(connection, layout.table());
+    boolean converted =
+        layout.columns().stream()
+            .anyMatch(column -> column.declaration().matches("n?text|image|uniqueidentifier"));
+    return converted || !catalog.isPlainTable()
+        ? new SqlServerUpsert(connection, layout)
+        : new SqlServerInsert(connection, layout, !catalog.hasIndex());
+  }
+
+  @Override
+  public String method() {
+    return "bulk copy straight into the table"
+        + (options.isTableLock() ? ", under a table lock" : "");
+  }
+
+  @Override
+  public void write(List<Object[]> rows) throws SQLException {
+    BulkRows.copy(connection, table, columns, rows, options);
+  }
+}
