@@ -28,6 +28,7 @@
     <module>db2-plugin</module>
     <module>oracle-plugin</module>
     <module>metadata-sink</module>
+    <module>azure-sql-plugin</module>
     <module>azure-lob-sink</module>
     <module>in-process-tests</module>
     <module>cli</module>

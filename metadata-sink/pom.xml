@@ -14,13 +14,43 @@
   <properties>
     <bundle.exportedPackage>io.lobferry.metadata</bundle.exportedPackage>
     <mayUse.first>database-commons</mayUse.first>
+    <mayUse.second>azure-commons</mayUse.second>
   </properties>
+
+  <!-- Hadoop's older version is nearer, and would be the one that gets embedded. -->
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.18.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
       <groupId>io.lobferry</groupId>
       <artifactId>database-commons</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- For the identity libraries, which the SQL Server driver calls for an Entra login. -->
+    <dependency>
+      <groupId>io.lobferry</groupId>
+      <artifactId>azure-commons</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-storage-blob</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.tika</groupId>
+          <artifactId>tika-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>

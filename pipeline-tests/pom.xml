@@ -125,6 +125,19 @@
     </dependency>
     <dependency>
       <groupId>io.lobferry</groupId>
+      <artifactId>lobferry-azure-sql-plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.lobferry</groupId>
       <artifactId>lobferry-azure-lob-sink</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

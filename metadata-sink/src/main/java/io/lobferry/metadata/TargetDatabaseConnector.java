@@ -4,49 +4,34 @@ import io.cdap.cdap.api.annotation.Category;
 import io.cdap.cdap.api.annotation.Description;
 import io.cdap.cdap.api.annotation.Name;
 import io.cdap.cdap.api.annotation.Plugin;
-import io.cdap.cdap.etl.api.connector.BrowseDetail;
-import io.cdap.cdap.etl.api.connector.BrowseRequest;
 import io.cdap.cdap.etl.api.connector.Connector;
-import io.cdap.cdap.etl.api.connector.ConnectorContext;
-import io.cdap.cdap.etl.api.connector.ConnectorSpec;
-import io.cdap.cdap.etl.api.connector.ConnectorSpecRequest;
+import io.lobferry.database.cdap.DatabaseConnector;
 import io.lobferry.database.cdap.TargetConnectionConfig;
-import io.lobferry.database.cdap.Validation;
-import io.lobferry.database.write.Target;
-import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 
 /** A saved connection to a database that sinks write to. */
 @Plugin(type = Connector.PLUGIN_TYPE)
 @Name(TargetDatabaseConnector.NAME)
 @Category("Database")
 @Description("A connection to Azure SQL, SQL Server, PostgreSQL or any JDBC database, for writing.")
-public final class TargetDatabaseConnector implements Connector {
+public final class TargetDatabaseConnector extends DatabaseConnector {
   static final String NAME = "TargetDatabase";
-
-  private static final String NO_BROWSING =
-      "A TargetDatabase connection cannot be browsed. Type the table's name into the sink.";
 
   private final TargetConnectionConfig config;
 
   public TargetDatabaseConnector(TargetConnectionConfig config) {
+    super(() -> config.sourceDialect());
     this.config = config;
   }
 
   @Override
-  public void test(ConnectorContext context) {
-    Validation validation = new Validation(config, context.getFailureCollector());
-    validation.check(() -> config.register(context.getPluginConfigurer()).ifPresent(Target::test));
-    validation.finish();
+  protected TargetConnectionConfig config() {
+    return config;
   }
 
   @Override
-  public BrowseDetail browse(ConnectorContext context, BrowseRequest request) throws IOException {
-    throw new IOException(NO_BROWSING);
-  }
-
-  @Override
-  public ConnectorSpec generateSpec(ConnectorContext context, ConnectorSpecRequest request)
-      throws IOException {
-    throw new IOException(NO_BROWSING);
+  protected List<String> sinkPlugins() {
+    return Collections.singletonList("LobMetadata");
   }
 }

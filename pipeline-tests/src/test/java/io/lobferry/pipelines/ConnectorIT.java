@@ -36,6 +36,23 @@ public class ConnectorIT {
   }
 
   @Test
+  public void aTargetTableIsFoundSampledAndMadeIntoASink() throws Exception {
+    SANDBOX
+        .target()
+        .execute(
+            "CREATE SCHEMA BROWSED",
+            "CREATE TABLE BROWSED.FILES (ID INT, STORED TIMESTAMP)",
+            "INSERT INTO BROWSED.FILES VALUES (7, '2020-01-01 10:00:00')");
+    String table = pathOf("target", pathOf("target", "/", "BROWSED"), "FILES");
+
+    assertEquals(List.of("7"), texts(sample("target", table), "ID"));
+
+    JsonObject sink = related("target", table, "batchsink");
+    assertEquals("LobMetadata", Json.text(sink, "name"));
+    assertEquals("\"BROWSED\".\"FILES\"", Json.text(sink, "properties", "tableName"));
+  }
+
+  @Test
   public void aFolderIsFoundSampledAndMadeIntoASink() {
     SANDBOX.container().getBlobClient("browsed/a b/one").upload(BinaryData.fromString("12345"));
     String folder = pathOf("lake", pathOf("lake", "/", "browsed"), "a b");

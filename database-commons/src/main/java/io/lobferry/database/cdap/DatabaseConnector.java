@@ -27,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,12 +37,18 @@ import org.jspecify.annotations.Nullable;
 public abstract class DatabaseConnector implements DirectConnector {
   private static final int DEFAULT_SAMPLE = 1000;
 
-  private final String sourcePlugin;
-  private final SourceDialect dialect;
+  private final @Nullable String sourcePlugin;
+  private final Supplier<SourceDialect> dialect;
   private @Nullable Reachable reached;
 
   protected DatabaseConnector(String sourcePlugin, SourceDialect dialect) {
     this.sourcePlugin = sourcePlugin;
+    this.dialect = () -> dialect;
+  }
+
+  /** A connector without a source, whose dialect depends on its properties. */
+  protected DatabaseConnector(Supplier<SourceDialect> dialect) {
+    this.sourcePlugin = null;
     this.dialect = dialect;
   }
 
@@ -95,7 +102,9 @@ public abstract class DatabaseConnector implements DirectConnector {
       properties.put(DatabaseSourceConfig.REFERENCE_NAME, DatabaseSource.defaultReference(plan));
       spec.setSchema(plan.schema());
     }
-    spec.addRelatedPlugin(new PluginSpec(sourcePlugin, BatchSource.PLUGIN_TYPE, properties));
+    if (sourcePlugin != null) {
+      spec.addRelatedPlugin(new PluginSpec(sourcePlugin, BatchSource.PLUGIN_TYPE, properties));
+    }
     for (String sink : sinkPlugins()) {
       spec.addRelatedPlugin(new PluginSpec(sink, BatchSink.PLUGIN_TYPE, properties));
     }
@@ -118,7 +127,8 @@ public abstract class DatabaseConnector implements DirectConnector {
     properties.put(SourceSettings.TABLE_NAME, table.orElse(""));
     properties.put(SourceSettings.NUM_SPLITS, "1");
     SourceSettings settings = new SourceSettings(properties);
-    SourceDatabase source = new SourceDatabase(database.endpoint, dialect, settings.isolation());
+    SourceDatabase source =
+        new SourceDatabase(database.endpoint, dialect.get(), settings.isolation());
     return ReadPlan.check(source, settings, null, database.drivers);
   }
 

@@ -3,16 +3,19 @@ package io.lobferry.database.cdap;
 import io.cdap.cdap.api.annotation.Description;
 import io.cdap.cdap.api.annotation.Macro;
 import io.cdap.cdap.api.annotation.Name;
-import io.cdap.cdap.api.plugin.PluginConfig;
 import io.cdap.cdap.api.plugin.PluginConfigurer;
 import io.cdap.cdap.etl.api.StageContext;
 import io.lobferry.database.config.Setting;
-import io.lobferry.database.write.ServerAddress;
+import io.lobferry.database.connect.Endpoint;
+import io.lobferry.database.read.PortableDialect;
+import io.lobferry.database.read.SourceDialect;
+import io.lobferry.database.sqlserver.Authentication;
+import io.lobferry.database.sqlserver.SqlServerSourceDialect;
 import io.lobferry.database.write.Target;
 import io.lobferry.database.write.jdbc.JdbcDialect;
 import io.lobferry.database.write.postgres.PostgresDialect;
-import io.lobferry.database.write.sqlserver.SqlServerDialect;
 import java.sql.Driver;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -29,18 +32,12 @@ import javax.annotation.Nullable;
  * Target target = connection.load(context);
  * }</pre>
  */
-public class TargetConnectionConfig extends PluginConfig {
+public class TargetConnectionConfig extends SqlServerConnectionConfig {
   private static final long serialVersionUID = 1L;
 
   private static final String DATABASE_TYPE = "databaseType";
-  private static final String HOST = "host";
-  private static final String PORT = "port";
-  private static final String DATABASE = "database";
   private static final String JDBC_PLUGIN_NAME = "jdbcPluginName";
   private static final String JDBC_URL = "jdbcUrl";
-  private static final String USER = "user";
-  private static final String PASSWORD = "password";
-  private static final String ARGUMENTS = "connectionArguments";
 
   private enum DatabaseType {
     SQL_SERVER,
@@ -56,25 +53,6 @@ public class TargetConnectionConfig extends PluginConfig {
   @Nullable
   private String databaseType;
 
-  @Name(HOST)
-  @Description(
-      "The server's name or address, such as example.database.windows.net. It may end in a port.")
-  @Macro
-  @Nullable
-  private String host;
-
-  @Name(PORT)
-  @Description("The server's port. By default 1433 for SQL Server and 5432 for PostgreSQL.")
-  @Macro
-  @Nullable
-  private String port;
-
-  @Name(DATABASE)
-  @Description("The database on that server. It must exist.")
-  @Macro
-  @Nullable
-  private String database;
-
   @Name(JDBC_PLUGIN_NAME)
   @Description("For the type jdbc: the name under which the driver was uploaded.")
   @Macro
@@ -87,24 +65,6 @@ public class TargetConnectionConfig extends PluginConfig {
   @Nullable
   private String jdbcUrl;
 
-  @Name(USER)
-  @Description("The user to log in as.")
-  @Macro
-  @Nullable
-  private String user;
-
-  @Name(PASSWORD)
-  @Description("The user's password, used exactly as typed. Prefer a secure macro.")
-  @Macro
-  @Nullable
-  private String password;
-
-  @Name(ARGUMENTS)
-  @Description("More properties for the driver, as name=value with semicolons between them.")
-  @Macro
-  @Nullable
-  private String connectionArguments;
-
   /**
    * Adds the user's driver to the pipeline if one is needed. Call it once for each stage.
    *
@@ -115,13 +75,13 @@ public class TargetConnectionConfig extends PluginConfig {
       return Optional.empty();
     }
     if (type() != DatabaseType.JDBC) {
-      return ifKnown(this::embedded, HOST, PORT, DATABASE);
+      return ifKnown(this::embedded);
     }
     if (containsMacro(JDBC_PLUGIN_NAME)) {
       return Optional.empty();
     }
     Class<? extends Driver> driver = JdbcDrivers.register(configurer, pluginName());
-    return ifKnown(() -> behind(driver), JDBC_URL);
+    return containsMacro(JDBC_URL) ? Optional.empty() : ifKnown(() -> behind(driver));
   }
 
   /** The target at run time, with the driver that {@link #register} added. */
@@ -131,37 +91,49 @@ public class TargetConnectionConfig extends PluginConfig {
         : embedded();
   }
 
-  private Optional<Target> ifKnown(Supplier<Target> target, String... address) {
-    boolean known = !containsMacro(USER) && !containsMacro(PASSWORD) && !containsMacro(ARGUMENTS);
-    for (String property : address) {
-      known &= !containsMacro(property);
+  /** How to read a sample. */
+  public SourceDialect sourceDialect() {
+    return type() == DatabaseType.SQL_SERVER ? new SqlServerSourceDialect() : new PortableDialect();
+  }
+
+  @Override
+  protected DriverOrigin driver() {
+    if (type() == DatabaseType.JDBC) {
+      return DriverOrigin.uploaded(pluginName());
     }
-    return known ? Optional.of(target.get()) : Optional.empty();
+    return type() == DatabaseType.POSTGRESQL
+        ? DriverOrigin.embedded(org.postgresql.Driver.class)
+        : super.driver();
+  }
+
+  @Override
+  protected Endpoint endpoint(Class<? extends Driver> driver) {
+    return (type() == DatabaseType.JDBC ? behind(driver) : embedded()).endpoint();
+  }
+
+  private Optional<Target> ifKnown(Supplier<Target> target) {
+    return Arrays.stream(propertyNames()).anyMatch(this::containsMacro)
+        ? Optional.empty()
+        : Optional.of(target.get());
   }
 
   private Target embedded() {
-    ServerAddress server = ServerAddress.of(Setting.of(HOST, host), Setting.of(PORT, port));
-    String name = Setting.of(DATABASE, database).required("Enter the database's name.");
     return type() == DatabaseType.POSTGRESQL
-        ? PostgresDialect.target(server, name, properties())
-        : SqlServerDialect.target(server, name, properties());
+        ? PostgresDialect.target(server().address(), database(), plainSettings())
+        : sqlServer();
   }
 
   private Target behind(Class<? extends Driver> driver) {
     String url = Setting.of(JDBC_URL, jdbcUrl).required("Enter a URL that starts with jdbc:.");
-    return JdbcDialect.target(driver, url, properties());
+    return JdbcDialect.target(driver, url, plainSettings());
   }
 
-  private Map<String, String> properties() {
-    Map<String, String> properties = Setting.of(ARGUMENTS, connectionArguments).pairs();
-    Setting login = Setting.of(USER, user);
-    if (login.isSet()) {
-      properties.put(USER, login.orElse(""));
+  private Map<String, String> plainSettings() {
+    if (authentication() != Authentication.SQL) {
+      throw Setting.of(AUTHENTICATION, null)
+          .invalid("Entra is only for the type sql-server.", "Choose sql.");
     }
-    if (password != null && !password.isEmpty()) {
-      properties.put(PASSWORD, password);
-    }
-    return properties;
+    return settings();
   }
 
   private DatabaseType type() {

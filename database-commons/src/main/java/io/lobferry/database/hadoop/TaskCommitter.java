@@ -60,7 +60,7 @@ final class TaskCommitter extends OutputCommitter {
   }
 
   private static void rollBack(String prefix) {
-    for (String name : WAITING.keySet()) {
+    for (String name : WAITING.keySet().toArray(new String[0])) {
       Upserter rows = name.startsWith(prefix) ? WAITING.remove(name) : null;
       if (rows != null) {
         rows.close();

@@ -9,7 +9,6 @@ import io.lobferry.database.write.Layout.Binding;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -104,7 +103,7 @@ final class ColumnMatcher {
     List<Binding> taken = new ArrayList<>(bindings);
     taken.removeIf(binding -> !key.contains(binding.column().name()));
     if (taken.size() < key.size()) {
-      return Collections.emptyList();
+      return new ArrayList<>();
     }
     bindings.removeAll(taken);
     return taken;

@@ -3,13 +3,14 @@ package io.lobferry.database.write;
 import io.lobferry.database.LobferryException;
 import io.lobferry.database.sql.TableName;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,7 +28,7 @@ final class Rejects implements AutoCloseable {
   private final List<InputField> fields;
   private final ClassLoader drivers;
   private final RowDigest digest = new RowDigest();
-  private final SeenKeys seen = new SeenKeys();
+  private final Map<ByteBuffer, Integer> copies = new HashMap<>();
   private @Nullable Upserter writer;
   private @Nullable LobferryException unflushed;
   private long count;
@@ -90,7 +91,7 @@ final class Rejects implements AutoCloseable {
 
   @Override
   public void close() {
-    seen.close();
+
     if (writer != null) {
       writer.close();
     }
@@ -98,11 +99,10 @@ final class Rejects implements AutoCloseable {
 
   /** A task numbers identical rows, so that each is kept. */
   private String idOf(byte[] json) {
-    ByteBuffer hash = digest.of(new Object[] {target, json});
-    if (seen.see(new Object[] {hash}, new Object[0]) != SeenKeys.Verdict.NEW) {
-      hash = digest.of(new Object[] {hash, count});
-    }
-    return String.format("%064x", new BigInteger(1, hash.array()));
+    ByteBuffer row = digest.of(new Object[] {target, json});
+    ByteBuffer id = digest.of(new Object[] {row, copies.merge(row, 1, Integer::sum)});
+    return String.format(
+        "%016x%016x%016x%016x", id.getLong(), id.getLong(), id.getLong(), id.getLong());
   }
 
   private String jsonOf(@Nullable Object[] values) {

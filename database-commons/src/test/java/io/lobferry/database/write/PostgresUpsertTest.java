@@ -4,7 +4,12 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 import static org.junit.Assume.assumeTrue;
 
+import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.lobferry.database.config.Setting;
+import io.lobferry.database.read.PortableDialect;
+import io.lobferry.database.read.ReadPlan;
+import io.lobferry.database.read.SourceDatabase;
+import io.lobferry.database.read.SourceSettings;
 import io.lobferry.database.write.postgres.PostgresDialect;
 import io.lobferry.testkit.FaultProxy;
 import io.lobferry.testkit.PostgresServer;
@@ -64,6 +69,22 @@ public class PostgresUpsertTest extends UpsertContract {
   void createTableThatNotesUpdates() throws SQLException {
     create("id integer, path text, touched integer");
     trigger("UPDATE", "NEW.touched = 1");
+  }
+
+  @Test
+  public void aTableCanBeSampled() throws SQLException {
+    create("id int, b boolean, n numeric, j jsonb, y bytea, d date, z timestamptz");
+    execute(
+        "INSERT INTO %s VALUES (1, true, 1.50, '[]', 'a', '1970-01-02', '1970-01-01 01:00:01+01')");
+    SourceSettings settings = new SourceSettings(Map.of("tableName", table, "numSplits", "1"));
+    SourceDatabase source =
+        new SourceDatabase(
+            target(database()).endpoint(), new PortableDialect(), settings.isolation());
+    StructuredRecord row =
+        ReadPlan.check(source, settings, null, DRIVERS).sample(5, DRIVERS).get(0);
+    assertEquals(
+        List.of("1", "true", "'1.50'", "'[]'", "X'61'", "1", "1000000"),
+        row.getSchema().getFields().stream().map(f -> Literals.of(row.get(f.getName()))).toList());
   }
 
   @Test

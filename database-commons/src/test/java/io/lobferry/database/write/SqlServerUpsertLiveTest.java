@@ -4,18 +4,31 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assume.assumeNotNull;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import io.cdap.cdap.api.data.format.StructuredRecord;
+import io.cdap.cdap.api.data.schema.Schema;
 import io.lobferry.database.config.Setting;
+import io.lobferry.database.read.ReadPlan;
+import io.lobferry.database.read.RecordCursor;
+import io.lobferry.database.read.SourceDatabase;
+import io.lobferry.database.read.SourceSettings;
+import io.lobferry.database.split.Assignment;
+import io.lobferry.database.sqlserver.SqlServerSourceDialect;
+import io.lobferry.database.write.record.RecordRows;
 import io.lobferry.database.write.sqlserver.SqlServerDialect;
 import io.lobferry.testkit.TestDatabase;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.BeforeClass;
 import org.junit.Test;
 
@@ -63,6 +76,118 @@ public class SqlServerUpsertLiveTest extends LoadContract {
   Target target(TestDatabase at) {
     return SqlServerDialect.target(
         address("tcp:" + at.host() + "," + at.port()), at.name(), arguments(at.password()));
+  }
+
+  @Test
+  public void b35TextArrivesAsTextAndIdentitiesAreKept() throws SQLException {
+    create("id int IDENTITY(1,1) NOT NULL, path nvarchar(20), v varchar(20)");
+    InputField narrow = field(ValueType.STRING);
+    load(Operation.INSERT, List.of(PATH, narrow), row("OH", "OH"));
+    load(Operation.INSERT, List.of(ID, PATH, narrow), row(7, "名", "é"));
+    load(Operation.UPSERT, List.of(ID, PATH, narrow), row(9, "a", "b"));
+    assertRows("SELECT id, path, v FROM %s", "1|OH|OH", "7|名|é", "9|a|b");
+  }
+
+  @Test
+  public void b36b38TimesAreExactByEachPath() throws SQLException {
+    create("id int NOT NULL, noon datetime2(3), path datetime2(7) NOT NULL");
+    List<InputField> fields = List.of(ID, InputField.of("noon", ValueType.TIMESTAMP), PATH);
+    Instant noon = Instant.parse("2020-01-01T12:00:00Z");
+    load(Operation.INSERT, fields, row(1, noon, "1900-01-01T00:00:00.999999"));
+    load(Operation.UPSERT, fields, row(2, noon, "1900-01-01T00:00:00.999999"));
+    assertRows(
+        "SELECT id FROM %s WHERE noon = '2020-01-01T12:00:00' AND path = '1900-01-01T00:00:00.999999'",
+        "1", "2");
+  }
+
+  @Test
+  public void b37ThePathIsNamedAndOnlyABareHeapIsLocked() throws SQLException {
+    create("id int, path varchar(9)");
+    assertEquals("bulk copy straight into the table, under a table lock", insertPath());
+    execute("CREATE INDEX %s_i ON %s (id)");
+    assertEquals("bulk copy straight into the table", insertPath());
+  }
+
+  @Test
+  public void whatTheSourceReadsInSplitsIsInsertedUnchanged() throws Exception {
+    String columns =
+        "id int NOT NULL PRIMARY KEY, b bit, t tinyint, n decimal(38,2), m money, r real, f float,"
+            + " v varchar(9), w nvarchar(max), y varbinary(max), d date, h time(3), s datetime,"
+            + " s2 datetime2(6), z datetimeoffset(6)";
+    create(columns);
+    execute(
+        "INSERT INTO %s VALUES (1, 1, 255, -1.50, 2.25, 1.5, 0.1, 'a ', N'名', 0x00FF, '1582-10-10',"
+            + " '23:59:59.5', '2020-10-04T02:15:00.003', '2020-01-01T00:00:00.000001',"
+            + " '2020-01-01T10:00:00+00:00')");
+    execute("INSERT INTO %s (id, v) VALUES (2, 'b'), (3, 'c'), (4, NULL)");
+    List<String> before = database().rows("SELECT * FROM " + table);
+    SourceSettings settings =
+        new SourceSettings(Map.of("tableName", table, "splitBy", "v", "numSplits", "2"));
+    SourceDatabase source =
+        new SourceDatabase(
+            target(database()).endpoint(), new SqlServerSourceDialect(), settings.isolation());
+    ReadPlan plan = ReadPlan.check(source, settings, null, DRIVERS);
+    List<Schema.Field> fields = plan.schema().getFields();
+    List<Object[]> rows = new ArrayList<>();
+    List<Assignment> tasks = plan.split(DRIVERS);
+    assertEquals(2, tasks.size());
+    for (Assignment task : tasks) {
+      try (RecordCursor cursor = plan.open(task, DRIVERS, () -> {})) {
+        for (StructuredRecord next; (next = cursor.next()) != null; ) {
+          StructuredRecord record = next;
+          rows.add(fields.stream().map(f -> RecordRows.readerOf(f).apply(record)).toArray());
+        }
+      }
+    }
+    assertEquals(4, rows.size());
+    to(Operation.INSERT).truncate();
+    load(
+        Operation.INSERT,
+        fields.stream().map(RecordRows::fieldOf).toList(),
+        rows.toArray(Object[][]::new));
+    assertRows("SELECT * FROM %s", before.toArray(String[]::new));
+  }
+
+  @Test
+  public void aDirectCopyKeepsEachTypesExtremes() throws SQLException {
+    create(
+        "b bit, t tinyint, s smallint, i int, l bigint, n decimal(38,2), r real, f float, c char(2),"
+            + " w nchar(2), v varchar(max), x nvarchar(max), y binary(1), z varbinary(max)");
+    List<InputField> fields = new ArrayList<>(List.of(InputField.of("b", ValueType.BOOLEAN)));
+    Stream.of("t", "s", "i", "l", "n").forEach(n -> fields.add(InputField.of(n, ValueType.LONG)));
+    Stream.of("r", "f").forEach(n -> fields.add(InputField.of(n, ValueType.DOUBLE)));
+    Stream.of("c", "w", "v", "x").forEach(n -> fields.add(InputField.of(n, ValueType.STRING)));
+    Stream.of("y", "z").forEach(n -> fields.add(InputField.of(n, ValueType.BYTES)));
+    byte[] bytes = {-1};
+    load(
+        Operation.INSERT,
+        fields,
+        row(
+            true,
+            255L,
+            -32768L,
+            -2147483648L,
+            Long.MIN_VALUE,
+            -7L,
+            1.5,
+            0.1,
+            "é",
+            "名",
+            "é",
+            "名",
+            bytes,
+            bytes));
+    assertRows(
+        "SELECT * FROM %s",
+        "1|255|-32768|-2147483648|-9223372036854775808|-7.00|1.5|0.1|é |名 |é|名|FF|FF");
+  }
+
+  private String insertPath() throws SQLException {
+    try (Connection connection = database().connect()) {
+      return new SqlServerDialect()
+          .insert(connection, to(Operation.INSERT).prepare(NO_KEY))
+          .method();
+    }
   }
 
   @Override

@@ -45,6 +45,12 @@ final class SqlServerCatalog {
           + " AND NOT EXISTS"
           + " (SELECT 1 FROM sys.indexes WHERE object_id = t.object_id AND ignore_dup_key = 1)";
 
+  private static final String ANY_CONSTRAINT =
+      "SELECT 1 FROM (SELECT OBJECT_ID(?) AS id) t"
+          + " WHERE EXISTS (SELECT 1 FROM sys.check_constraints WHERE parent_object_id = t.id)"
+          + " OR EXISTS (SELECT 1 FROM sys.foreign_keys WHERE parent_object_id = t.id)"
+          + " OR EXISTS (SELECT 1 FROM sys.indexes WHERE object_id = t.id AND is_unique = 1)";
+
   private static final String ANY_INDEX =
       "SELECT 1 FROM sys.indexes WHERE object_id = OBJECT_ID(?) AND index_id > 0";
 
@@ -88,6 +94,10 @@ final class SqlServerCatalog {
   /** Not a view, and without triggers or an index that ignores duplicates. */
   boolean isPlainTable() throws SQLException {
     return query(PLAIN_TABLE, ResultSet::next);
+  }
+
+  boolean hasConstraint() throws SQLException {
+    return query(ANY_CONSTRAINT, ResultSet::next);
   }
 
   boolean hasIndex() throws SQLException {

@@ -11,6 +11,12 @@ import java.util.List;
 
 /** Bulk-copies a batch straight into its table. */
 final class SqlServerInsert implements BatchWriter {
+  /**
+   * The driver sends dates and times as text, which Babelfish stores as garbage without an error.
+   */
+  private static final String SENT_AS_STORED =
+      "bit|(tiny|small|big)?int|real|float|(decimal|numeric|n?(var)?char|(var)?binary)\\(.*";
+
   private final Connection connection;
   private final String table;
   private final List<StageColumn> columns = new ArrayList<>();
@@ -27,17 +33,19 @@ final class SqlServerInsert implements BatchWriter {
   }
 
   /**
-   * Goes through a temporary table where a bulk copy would hide something or convert in the driver:
-   * it fires no trigger, and says nothing of the rows that IGNORE_DUP_KEY drops.
+   * Goes through a temporary table where a bulk copy is not sure to do what an INSERT does. It
+   * fires no trigger, and says nothing of the rows that IGNORE_DUP_KEY drops. A refusal in its
+   * midst may ruin the session, and with it a keyless task's earlier batches.
    */
   static BatchWriter into(Connection connection, Layout layout) throws SQLException {
     SqlServerCatalog catalog = new SqlServerCatalog(connection, layout.table());
-    boolean converted =
-        layout.columns().stream()
-            .anyMatch(column -> column.declaration().matches("n?text|image|uniqueidentifier"));
-    return converted || !catalog.isPlainTable()
-        ? new SqlServerUpsert(connection, layout)
-        : new SqlServerInsert(connection, layout, !catalog.hasIndex());
+    boolean direct =
+        layout.columns().stream().allMatch(column -> column.declaration().matches(SENT_AS_STORED))
+            && catalog.isPlainTable()
+            && (layout.hasKey() || !catalog.hasConstraint());
+    return direct
+        ? new SqlServerInsert(connection, layout, !catalog.hasIndex())
+        : new SqlServerUpsert(connection, layout);
   }
 
   @Override

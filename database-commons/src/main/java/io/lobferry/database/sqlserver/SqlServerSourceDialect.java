@@ -1,0 +1,75 @@
+package io.lobferry.database.sqlserver;
+
+import io.lobferry.database.read.PortableDialect;
+import io.lobferry.database.types.ColumnType;
+import io.lobferry.database.types.DatetimeTypes;
+import io.lobferry.database.types.LobTypes;
+import io.lobferry.database.types.SourceColumn;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The types and SQL of Azure SQL and SQL Server, for reading. */
+public final class SqlServerSourceDialect extends PortableDialect {
+  private static final long serialVersionUID = 1L;
+
+  @Override
+  public Optional<ColumnType> typeOf(SourceColumn column, DatetimeTypes datetimes, LobTypes lobs) {
+    Optional<ColumnType> portable = super.typeOf(column, datetimes, lobs);
+    switch (column.typeName.toUpperCase(Locale.ROOT)) {
+      case "DATE":
+        return portable.map(type -> asText(type, 23));
+      case "TIME":
+      case "SMALLDATETIME":
+      case "DATETIME":
+      case "DATETIME2":
+        return portable.map(type -> asText(type, 121));
+      case "DATETIMEOFFSET":
+        return Optional.of(asText(datetimes.timestampWithZone(column.scale), 121));
+      case "CHAR":
+      case "VARCHAR":
+        return portable.map(type -> type.isLargeObject() ? type : inCodePage(type));
+      case "XML":
+      case "TEXT":
+      case "NTEXT":
+        return Optional.of(lobs.text());
+      case "SQL_VARIANT":
+        return Optional.empty();
+      default:
+        return portable;
+    }
+  }
+
+  /** In other languages a datetime reads a split's bound as year, day, month. */
+  @Override
+  public void prepare(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET DATEFORMAT ymd");
+    }
+  }
+
+  @Override
+  public String countExpression() {
+    return "COUNT_BIG(*)";
+  }
+
+  /** The driver's getters pass through the JVM's zone and its Julian calendar. */
+  private static ColumnType asText(ColumnType type, int style) {
+    return type.selectedAs(name -> "CONVERT(varchar(40), " + name + ", " + style + ")");
+  }
+
+  /**
+   * A Unicode bound would have the column compared in another order than it sorts in. Only ASCII is
+   * sure to survive the cast.
+   */
+  private static ColumnType inCodePage(ColumnType type) {
+    return type.boundAs("CAST(? AS varchar(8000))")
+        .cutAt(
+            (row, column) -> {
+              String text = row.getString(column);
+              return text != null && text.chars().allMatch(c -> c < 0x80) ? text : null;
+            });
+  }
+}
