@@ -36,11 +36,6 @@ public class Db2SinkTest extends LoadContract {
   }
 
   @Override
-  boolean locksWithoutAKey() {
-    return false;
-  }
-
-  @Override
   boolean refusesGeneratedColumnsAtValidation() {
     return false;
   }

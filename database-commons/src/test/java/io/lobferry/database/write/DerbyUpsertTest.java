@@ -7,6 +7,7 @@ import java.time.LocalTime;
 import org.junit.AfterClass;
 import org.junit.BeforeClass;
 import org.junit.ClassRule;
+import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 
 /** The write contract on Derby, which locks tables and pads comparisons as Db2 does. */
@@ -58,5 +59,10 @@ public class DerbyUpsertTest extends JdbcContract {
     execute(
         "CREATE TRIGGER %s_t AFTER UPDATE OF path ON %s REFERENCING NEW AS n FOR EACH ROW"
             + " UPDATE %s SET touched = 1 WHERE id = n.id");
+  }
+
+  @Test
+  public void racingTasksDoNotDuplicateWithoutAKey() throws Exception {
+    assertRacingTasksDoNotDuplicateWithoutAKey();
   }
 }

@@ -49,11 +49,6 @@ public class H2UpsertTest extends JdbcContract {
   }
 
   @Override
-  boolean locksWithoutAKey() {
-    return false;
-  }
-
-  @Override
   void createTableThatNotesUpdates() throws SQLException {
     create("id INTEGER, path VARCHAR(9), touched INTEGER ON UPDATE 1");
   }

@@ -210,4 +210,9 @@ public class PostgresUpsertTest extends UpsertContract {
             + event
             + " ON %s FOR EACH ROW EXECUTE FUNCTION %s_f()");
   }
+
+  @Test
+  public void racingTasksDoNotDuplicateWithoutAKey() throws Exception {
+    assertRacingTasksDoNotDuplicateWithoutAKey();
+  }
 }

@@ -291,4 +291,9 @@ public class SqlServerUpsertLiveTest extends LoadContract {
   private static String variable(String name) {
     return System.getenv("LOBFERRY_LIVE_SQLSERVER_" + name);
   }
+
+  @Test
+  public void racingTasksDoNotDuplicateWithoutAKey() throws Exception {
+    assertRacingTasksDoNotDuplicateWithoutAKey();
+  }
 }

@@ -32,10 +32,6 @@ import org.junit.Test;
 public abstract class UpsertContract extends ValueContract {
   private static final String KEYED = "id INTEGER NOT NULL PRIMARY KEY, path VARCHAR(20)";
 
-  boolean locksWithoutAKey() {
-    return true;
-  }
-
   /** Whether a unique index takes 'a' and 'a ' for one key. */
   boolean padsKeys() {
     return false;
@@ -221,9 +217,8 @@ public abstract class UpsertContract extends ValueContract {
     assertRows("SELECT COUNT(*), COUNT(DISTINCT id) FROM %s", "200|200");
   }
 
-  @Test
-  public void racingTasksDoNotDuplicateWithoutAKey() throws Exception {
-    assumeTrue(locksWithoutAKey());
+  /** For servers that can lock a table. H2 cannot, as docs/targets.md says. */
+  final void assertRacingTasksDoNotDuplicateWithoutAKey() throws Exception {
     create("id INTEGER, path VARCHAR(20)");
     CyclicBarrier together = new CyclicBarrier(3);
     race(
