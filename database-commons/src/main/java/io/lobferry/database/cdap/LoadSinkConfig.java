@@ -7,6 +7,7 @@ import io.cdap.cdap.api.plugin.PluginConfigurer;
 import io.cdap.cdap.etl.api.StageContext;
 import io.lobferry.database.cdap.DatabaseConnectionConfig.Reachable;
 import io.lobferry.database.config.Setting;
+import io.lobferry.database.connect.Endpoint;
 import io.lobferry.database.hadoop.TablePlan;
 import io.lobferry.database.read.SourceDatabase;
 import io.lobferry.database.sql.Identifier;
@@ -27,7 +28,6 @@ public abstract class LoadSinkConfig extends TableSinkConfig {
   private static final String SCHEMA_NAME = "dbSchemaName";
   private static final String OPERATION = "operationName";
   private static final String KEY = "relationTableKey";
-  private static final String TRUNCATE = "truncateTable";
   private static final String ISOLATION = "transactionIsolationLevel";
 
   @Name(SCHEMA_NAME)
@@ -135,6 +135,7 @@ public abstract class LoadSinkConfig extends TableSinkConfig {
   }
 
   private Target targetAt(Reachable database) {
-    return new Target(database.endpoint, dialect()).withDrivers(database.drivers);
+    Endpoint endpoint = given(connection()).forWriting(database.endpoint);
+    return new Target(endpoint, dialect()).withDrivers(database.drivers);
   }
 }

@@ -20,6 +20,7 @@ import io.lobferry.database.write.sqlserver.SqlServerDialect;
 import java.sql.Driver;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import javax.annotation.Nullable;
 
 /** Where an Azure SQL or SQL Server database is. A bundle that uses it embeds the driver. */
@@ -100,6 +101,15 @@ public class SqlServerConnectionConfig extends DatabaseConnectionConfig {
 
   @Override
   protected Endpoint endpoint(Class<? extends Driver> driver) {
+    // Unlike a sink's batch, a query or a user's statement may rightly be silent for hours.
+    Map<String, String> patient = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    patient.put("socketTimeout", "0");
+    patient.putAll(settings());
+    return SqlServerDialect.target(server().address(), database(), patient).endpoint();
+  }
+
+  @Override
+  Endpoint forWriting(Endpoint patient) {
     return sqlServer().endpoint();
   }
 

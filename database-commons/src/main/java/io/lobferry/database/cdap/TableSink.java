@@ -10,6 +10,7 @@ import io.cdap.cdap.etl.api.Emitter;
 import io.cdap.cdap.etl.api.PipelineConfigurer;
 import io.cdap.cdap.etl.api.batch.BatchSink;
 import io.cdap.cdap.etl.api.batch.BatchSinkContext;
+import io.lobferry.database.config.PropertyException;
 import io.lobferry.database.hadoop.JobPlan;
 import io.lobferry.database.hadoop.TableOutputFormat;
 import io.lobferry.database.hadoop.TablePlan;
@@ -74,6 +75,13 @@ public abstract class TableSink
       context.record(ColumnLineage.of(fields, layout, dataset));
     }
     if (config.truncates() && !context.isPreviewEnabled()) {
+      if (input == null) {
+        throw new PropertyException(
+            TableSinkConfig.TRUNCATE,
+            "The input's schema is not known yet, so the table would be emptied for rows that may"
+                + " not fit it.",
+            "Give the source an output schema.");
+      }
       validation.check(destination::truncate);
       validation.finish();
     }

@@ -28,6 +28,7 @@ public abstract class TableSinkConfig extends PluginConfig {
   protected static final String COLUMN_MAPPING = "columnMapping";
   static final String REFERENCE_NAME = "referenceName";
   static final String TABLE_NAME = "tableName";
+  static final String TRUNCATE = "truncateTable";
   static final String CREATE_TABLE = "createTable";
   static final String REJECT_TABLE = "rejectTable";
 

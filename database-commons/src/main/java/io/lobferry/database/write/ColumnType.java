@@ -1,10 +1,11 @@
 package io.lobferry.database.write;
 
+import io.lobferry.database.sql.Identifier;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 import java.util.Collections;
@@ -42,7 +43,7 @@ public final class ColumnType {
     TIME,
     /** {@code LocalDateTime}. */
     TIMESTAMP,
-    /** {@code LocalDateTime}, in UTC. */
+    /** {@code LocalDateTime}, in UTC; from text, {@code OffsetDateTime} if offsets are stored. */
     ZONED_TIMESTAMP,
     /** A class of its dialect's choosing. */
     VENDOR,
@@ -115,6 +116,12 @@ public final class ColumnType {
     return new ColumnType(Kind.TEXT, limit.size(), 0, true, v -> limit.pad((String) v));
   }
 
+  /** For a server that pads in a code page that we do not know. The blanks are left to it. */
+  public static ColumnType textPaddedByServer(TextLimit limit) {
+    return new ColumnType(
+        Kind.TEXT, limit.size(), 0, true, v -> limit.check(Identifier.trimEnd((String) v)));
+  }
+
   public static ColumnType uuid() {
     UnaryOperator<Object> lowerCase = value -> ((String) value).toLowerCase(Locale.ROOT);
     return new ColumnType(Kind.UUID, 36, 0, false, lowerCase)
@@ -144,8 +151,17 @@ public final class ColumnType {
   public static ColumnType timestamp(Kind kind, int digits) {
     int tick = tickOf(digits);
     return new ColumnType(kind, 0, digits, false, value -> value)
-        .inYears(value -> isSqlYear(((LocalDateTime) value).getYear()))
+        .inYears(value -> isSqlYear(((Temporal) value).get(ChronoField.YEAR)))
         .only(value -> isOnTick(value, tick), finerThan(digits));
+  }
+
+  /** A ZONED_TIMESTAMP type that stores each value's own offset, and not only its instant. */
+  public static ColumnType timestampWithOffset(int digits) {
+    ColumnType type = timestamp(Kind.ZONED_TIMESTAMP, digits);
+    type.ownConversions =
+        Collections.singletonMap(
+            ValueType.STRING, Conversions.iso(OffsetDateTime::parse, "timestamp with an offset"));
+    return type;
   }
 
   /**

@@ -26,7 +26,8 @@ final class Conversions {
 
   /** Turns a field's values into the column's, and throws for one that would change. */
   static Optional<UnaryOperator<Object>> between(ValueType field, ColumnType column) {
-    return Optional.ofNullable(from(field).getOrDefault(column.kind(), column.ownConversion(field)))
+    UnaryOperator<Object> own = column.ownConversion(field);
+    return Optional.ofNullable(own != null ? own : from(field).get(column.kind()))
         .map(convert -> value -> column.store(convert.apply(value)));
   }
 
@@ -83,7 +84,7 @@ final class Conversions {
     return to;
   }
 
-  private static UnaryOperator<Object> iso(Function<String, Object> parser, String kind) {
+  static UnaryOperator<Object> iso(Function<String, Object> parser, String kind) {
     return value -> {
       try {
         return parser.apply(ZEROS_AFTER_NANOS.matcher((String) value).replaceFirst("$1"));

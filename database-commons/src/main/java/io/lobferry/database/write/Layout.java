@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A caller's fields bound to a table's columns. The key columns come first. */
 public final class Layout {
+  public static final String LOOK_ALIKE =
+      "A key in the table differs from it only in case, accents or trailing blanks. Make them equal"
+          + " in an earlier stage.";
+
   /** One column, the position of its field in the caller's rows, and the way between them. */
   static final class Binding {
     private final Column column;
@@ -131,6 +135,13 @@ public final class Layout {
             "Table %s already has a row with the key %s and another value in column %s."
                 + " Choose upsert to replace it.",
             table, keyOf(row), differing.name()));
+  }
+
+  /** The failure for an update that SQL's '=' would apply to a row with another key. */
+  public LobferryException lookAlike(Object[] row) {
+    return new BadRowException(
+        String.format(
+            "Table %s has no row with exactly the key %s. %s", table, keyOf(row), LOOK_ALIKE));
   }
 
   /** The failure for a converted row whose column does not hold what was written. */

@@ -1,6 +1,7 @@
 package io.lobferry.database.write;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertThrows;
 
 import io.cdap.cdap.api.data.format.StructuredRecord;
 import io.cdap.cdap.api.data.schema.Schema;
@@ -33,6 +34,18 @@ public class Db2SinkTest extends LoadContract {
   @Override
   Target target(TestDatabase database) {
     return new Target(Source.table(database, "unused").endpoint(), new Db2TargetDialect());
+  }
+
+  @Override
+  String caseBlindText() {
+    return "VARCHAR_IGNORECASE(9)";
+  }
+
+  @Test
+  public void aFullCharValueOfASingleByteDatabaseIsLeftToTheServerToPad() {
+    ColumnType char10 = ColumnType.textPaddedByServer(TextLimit.utf16Units(10));
+    assertEquals("Müller", char10.store("Müller    "));
+    assertThrows(UnfitValueException.class, () -> char10.store("Müllerstraße"));
   }
 
   @Override

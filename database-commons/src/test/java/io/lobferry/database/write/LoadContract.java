@@ -31,6 +31,24 @@ public abstract class LoadContract extends UpsertContract {
     assertFails(() -> load(Operation.UPDATE, List.of(ID)), "nothing is left to update");
   }
 
+  /** A text type under which '=' ignores case. */
+  abstract String caseBlindText();
+
+  @Test
+  public void anUpdateNeverPassesOverAKeyThatOnlyLooksAlike() throws SQLException {
+    create("name " + caseBlindText() + ", path VARCHAR(5)");
+    execute("INSERT INTO %s VALUES ('ABC', 'old')");
+    List<InputField> fields = List.of(NAME, PATH);
+
+    load(Operation.UPDATE, fields, row("ABC", "new"), row("other", "x"));
+    assertFails(
+        () -> load(Operation.UPDATE, fields, row("other", "x"), row("abc", "lost")),
+        "(name = 'abc')",
+        "only in case");
+
+    assertRows("SELECT name, path FROM %s", "ABC|new");
+  }
+
   @Test
   public void anInsertUnderAPrimaryKeyConvergesAndReplacesNothing() throws SQLException {
     create(KEYED);

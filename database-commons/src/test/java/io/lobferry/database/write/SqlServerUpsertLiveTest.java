@@ -190,6 +190,22 @@ public class SqlServerUpsertLiveTest extends LoadContract {
     }
   }
 
+  @Test
+  public void anOffsetIsStoredAndAChangeOfItAloneIsAnUpdate() throws SQLException {
+    create("id int NOT NULL PRIMARY KEY, path datetimeoffset(6)");
+    String stored = "SELECT DATEPART(TZOFFSET, path) FROM %s WHERE path = '2020-01-01T04:30:00Z'";
+
+    load(Operation.INSERT, NO_KEY, row(1, "2020-01-01T10:00:00+05:30"));
+    assertRows(stored, "330");
+    load(Operation.UPSERT, NO_KEY, row(1, "2020-01-01T05:30:00+01:00"));
+    assertRows(stored, "60");
+  }
+
+  @Override
+  String caseBlindText() {
+    return "varchar(9)";
+  }
+
   @Override
   String identity() {
     return "int IDENTITY(1,1) NOT NULL";

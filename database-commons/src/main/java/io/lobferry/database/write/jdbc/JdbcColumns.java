@@ -100,7 +100,10 @@ final class JdbcColumns {
     switch (code) {
       case Types.CHAR:
       case Types.NCHAR:
-        return ColumnType.paddedText(textLimit(size));
+        // In a single-byte code page a full CHAR value has more UTF-8 bytes than its column.
+        return product == Product.DB2 && octets == size
+            ? ColumnType.textPaddedByServer(TextLimit.utf16Units(size))
+            : ColumnType.paddedText(textLimit(size));
       case Types.VARCHAR:
       case Types.NVARCHAR:
       case Types.LONGVARCHAR:

@@ -46,6 +46,7 @@ final class JdbcRows {
   private final boolean indexed;
   private final int keysPerQuery;
   private final PreparedStatement query;
+  private boolean foundOtherKey;
 
   JdbcRows(Connection connection, Layout layout, JdbcParameters values) throws SQLException {
     this.layout = layout;
@@ -86,6 +87,24 @@ final class JdbcRows {
     }
   }
 
+  /** Fails if the server takes the key of one of these missing rows for a key that it holds. */
+  void refuseLookAlikes(List<Object[]> missing) throws SQLException {
+    // Together first, as there is seldom one. A scan for many keys can also find mixtures of them.
+    if (findsOtherKey(missing)) {
+      for (Object[] row : missing) {
+        if (findsOtherKey(Collections.singletonList(row))) {
+          throw layout.lookAlike(row);
+        }
+      }
+    }
+  }
+
+  private boolean findsOtherKey(List<Object[]> rows) throws SQLException {
+    foundOtherKey = false;
+    find(rows);
+    return foundOtherKey;
+  }
+
   /** Looks each row up, and answers in the same order. */
   List<Stored> find(List<Object[]> rows) throws SQLException {
     return find(rows, false);
@@ -124,6 +143,8 @@ final class JdbcRows {
         if (stored != null) {
           stored.copies++;
           compareValues(stored, result, justWritten);
+        } else {
+          foundOtherKey = true;
         }
       }
     }

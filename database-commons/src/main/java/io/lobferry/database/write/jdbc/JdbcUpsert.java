@@ -93,7 +93,9 @@ final class JdbcUpsert implements BatchWriter {
       update(stale);
       table.verify(stale.stream().map(stored -> stored.row).collect(Collectors.toList()));
     }
-    if (!missing.isEmpty() && layout.operation() != Operation.UPDATE) {
+    if (layout.operation() == Operation.UPDATE) {
+      table.refuseLookAlikes(missing);
+    } else if (!missing.isEmpty()) {
       insert.write(missing);
       table.verify(missing);
     }

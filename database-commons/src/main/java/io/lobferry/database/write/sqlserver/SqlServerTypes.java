@@ -54,7 +54,7 @@ final class SqlServerTypes implements NewTypes {
       case "datetime2":
         return ColumnType.timestamp(Kind.TIMESTAMP, scale);
       case "datetimeoffset":
-        return ColumnType.timestamp(Kind.ZONED_TIMESTAMP, scale);
+        return ColumnType.timestampWithOffset(scale);
       case "datetime":
         return ColumnType.timestamp(Kind.TIMESTAMP, 3)
             .only(time -> ((LocalDateTime) time).getYear() >= 1753, "is before 1753")

@@ -81,6 +81,8 @@ final class SqlServerUpsert implements BatchWriter {
       }
       if (layout.operation() != Operation.UPDATE) {
         run(statement, insert());
+      } else if (layout.keyColumns().stream().anyMatch(SqlServerUpsert::isPaddedInComparisons)) {
+        refuseLookAlikes(statement);
       }
       run(statement, "DROP TABLE " + STAGE);
     }
@@ -133,12 +135,29 @@ final class SqlServerUpsert implements BatchWriter {
   }
 
   private void refuseTakenKeys(Statement statement) throws SQLException {
-    try (ResultSet taken = statement.executeQuery("SELECT TOP 1 1" + differingRows())) {
-      if (taken.next()) {
-        throw new SQLException(
-            "The table already has a row with this key and other values. Choose upsert to replace it",
-            "23000",
-            DUPLICATE_KEY);
+    refuseAny(
+        statement,
+        differingRows(),
+        "The table already has a row with this key and other values. Choose upsert to replace it");
+  }
+
+  private void refuseLookAlikes(Statement statement) throws SQLException {
+    String alike = allOf(layout.keyColumns(), key -> stored(key) + " = " + staged(key));
+    refuseAny(
+        statement,
+        String.format(
+            " FROM %1$s s WHERE EXISTS (SELECT 1 FROM %2$s t WHERE %3$s)"
+                + " AND NOT EXISTS (SELECT 1 FROM %2$s t WHERE %4$s)",
+            STAGE, table, alike, sameKey),
+        "No row has exactly this key. " + Layout.LOOK_ALIKE);
+  }
+
+  /** Fails as a refused batch does, so that the caller narrows it down to the row. */
+  private static void refuseAny(Statement statement, String rows, String reason)
+      throws SQLException {
+    try (ResultSet found = statement.executeQuery("SELECT TOP 1 1" + rows)) {
+      if (found.next()) {
+        throw new SQLException(reason, "23000", DUPLICATE_KEY);
       }
     }
   }
@@ -177,6 +196,10 @@ final class SqlServerUpsert implements BatchWriter {
 
   /** Every collation ignores trailing blanks, and even bytes compare without trailing zeros. */
   private static String exact(Column column, String value) {
+    if (column.type().kind() == Kind.ZONED_TIMESTAMP) {
+      // '=' looks only at the instant.
+      return String.format("%1$s, DATEPART(TZOFFSET, %1$s)", value);
+    }
     return isPaddedInComparisons(column)
         ? String.format("%1$s, DATALENGTH(%1$s)", bytesOf(column, value))
         : value;

@@ -5,6 +5,8 @@ import io.lobferry.database.write.ColumnType;
 import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -79,10 +81,14 @@ final class StageColumn {
         return value -> clock.format((LocalTime) value);
       case TIMESTAMP:
       case ZONED_TIMESTAMP:
-        String zone = type.kind() == ColumnType.Kind.TIMESTAMP ? "" : "'+00:00'";
+        String zone = type.kind() == ColumnType.Kind.TIMESTAMP ? "" : "xxx";
         DateTimeFormatter stamp =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'" + time + zone, Locale.ROOT);
-        return value -> stamp.format((LocalDateTime) value);
+        return value ->
+            stamp.format(
+                value instanceof OffsetDateTime
+                    ? (OffsetDateTime) value
+                    : ((LocalDateTime) value).atOffset(ZoneOffset.UTC));
       default:
         return Object::toString;
     }
