@@ -1,5 +1,7 @@
 package io.lobferry.lob.task;
 
+import static io.lobferry.database.cdap.DatabaseSource.PREVIEW_ARGUMENT;
+
 import io.cdap.cdap.api.RuntimeContext;
 import io.cdap.cdap.etl.api.StageSubmitterContext;
 import io.cdap.cdap.etl.api.batch.BatchSourceContext;
@@ -13,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * never guesses: a real run that was taken for a preview would emit paths without blobs.
  */
 public final class Preview {
-  private static final String ARGUMENT = "lobferry.preview";
-
   private Preview() {}
 
   public static boolean isOn(StageSubmitterContext context) {
@@ -26,15 +26,15 @@ public final class Preview {
     if (program != null) {
       return program.getDataTracer(context.getStageName()).isEnabled();
     }
-    String told = context.getArguments().get(ARGUMENT);
+    String told = context.getArguments().get(PREVIEW_ARGUMENT);
     if (told == null && context.getPipelineName().matches("\\p{XDigit}{8}(-\\p{XDigit}+){4}")) {
       throw new LobferryException(
           "This pipeline is named like a preview, and this version of CDAP does not say whether"
               + " it is one. Set the runtime argument "
-              + ARGUMENT
+              + PREVIEW_ARGUMENT
               + " to true or false.");
     }
-    return Setting.of(ARGUMENT, told).flag(false);
+    return Setting.of(PREVIEW_ARGUMENT, told).flag(false);
   }
 
   /** On Spark the context keeps the program's own, from which CDAP's flag for sources comes. */
